@@ -1,0 +1,114 @@
+package metrics
+
+// Mean averages values that can lie between lo and hi; a rate is a mean of zeros and ones.
+// Its interval is padded with one pseudo-item at lo or at hi. Prompts, if given, must be as
+// many as the values.
+func Mean(values []float64, prompts []int32, lo, hi float64) Estimate {
+	var a Average
+	for i := range byPrompt(len(values), prompts) {
+		a.Add(values[i], promptAt(prompts, i))
+	}
+	return a.Estimate(lo, hi)
+}
+
+// Average is [Mean] for values that arrive one at a time, in constant memory.
+// The zero value is ready for use.
+type Average struct {
+	origin     float64 // the first value: sums are centered on it
+	n, prompts int
+	sum        float64
+
+	// Over the finished prompts, each with total t of k values: Σt², Σtk and Σk².
+	tt, tk, kk float64
+
+	prompt int32 // the one in progress
+	t, k   float64
+}
+
+// Add takes a value. Those of one prompt must come together.
+func (a *Average) Add(value float64, prompt int32) {
+	if a.n == 0 {
+		a.origin = value
+	}
+	if a.n == 0 || prompt < 0 || prompt != a.prompt {
+		a.finishPrompt()
+		a.prompts++
+		a.prompt = prompt
+	}
+	a.n++
+	a.k++
+	a.t += value - a.origin
+}
+
+func (a *Average) finishPrompt() {
+	a.sum += a.t
+	a.tt += a.t * a.t
+	a.tk += a.t * a.k
+	a.kk += a.k * a.k
+	a.t, a.k = 0, 0
+}
+
+// Estimate is the mean so far, of values that can lie between lo and hi.
+func (a *Average) Estimate(lo, hi float64) Estimate {
+	if a.n == 0 {
+		return Undefined(NoOverlap, 0)
+	}
+	all := *a
+	all.finishPrompt()
+	n := float64(all.n)
+	s := n / float64(all.prompts)
+	return Estimate{Value: (all.origin*n + all.sum) / n, N: all.n}.bounded(all.prompts, lo, hi, func(toward side) (float64, float64) {
+		pad := lo - all.origin
+		if toward == upper {
+			pad = hi - all.origin
+		}
+		mass := n + s
+		mean := (all.sum + s*pad) / mass
+		squares := all.tt - 2*mean*all.tk + mean*mean*all.kk + s*s*(pad-mean)*(pad-mean)
+		return all.origin + mean, squares / (mass * mass)
+	})
+}
+
+// Scores are one model's values, with the prompt that each answers. Here a prompt's number
+// pairs it with another model's, so one that is negative is left out.
+type Scores struct {
+	Values  []float64
+	Prompts []int32
+}
+
+// PairedDifference averages a − b over the prompts that both answered, first averaging each
+// side within a prompt. Values can lie between lo and hi. N counts prompts.
+func PairedDifference(a, b Scores, lo, hi float64) Estimate {
+	var differences Average
+	left, right := a.perPrompt(), b.perPrompt()
+	j := 0
+	for i, prompt := range left.Prompts {
+		for j < len(right.Prompts) && right.Prompts[j] < prompt {
+			j++
+		}
+		if j < len(right.Prompts) && right.Prompts[j] == prompt {
+			differences.Add(left.Values[i]-right.Values[j], prompt)
+		}
+	}
+	return differences.Estimate(lo-hi, hi-lo)
+}
+
+// perPrompt has one mean per prompt, in ascending order of prompts.
+func (s Scores) perPrompt() Scores {
+	var means Scores
+	count := 0.0
+	for i := range byPrompt(len(s.Values), s.Prompts) {
+		prompt := promptAt(s.Prompts, i)
+		if prompt < 0 {
+			continue
+		}
+		if last := len(means.Prompts) - 1; last >= 0 && means.Prompts[last] == prompt {
+			count++
+			means.Values[last] += (s.Values[i] - means.Values[last]) / count
+		} else {
+			count = 1
+			means.Values, means.Prompts = append(means.Values, s.Values[i]), append(means.Prompts, prompt)
+		}
+	}
+	return means
+}
