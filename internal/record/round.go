@@ -1,0 +1,54 @@
+package record
+
+import (
+	"slices"
+	"time"
+)
+
+// Round is a set of items and who rates them. Its items, in order, are stored beside it.
+type Round struct {
+	Number   int       `json:"number"`
+	Opened   time.Time `json:"opened"`
+	Closed   time.Time `json:"closed,omitzero"`
+	Seed     uint64    `json:"seed"`
+	Size     int       `json:"size"`
+	Strategy string    `json:"strategy"`
+	By       string    `json:"by,omitempty"` // the field of a stratified draw
+	Where    []Field   `json:"where,omitempty"`
+	Raters   []string  `json:"raters,omitempty"` // empty: anyone
+	Repeat   bool      `json:"repeat,omitempty"` // of items that were seen before
+	// Growing is set when items imported while the round is open join it.
+	Growing bool `json:"growing,omitempty"`
+	// Version is that of the rubric when the round opened.
+	Version int `json:"version"`
+}
+
+// Open reports whether the round still takes labels.
+func (r *Round) Open() bool { return r.Number > 0 && r.Closed.IsZero() }
+
+// Includes reports whether the round is for this rater.
+func (r *Round) Includes(rater string) bool {
+	return len(r.Raters) == 0 ||
+		slices.ContainsFunc(r.Raters, func(name string) bool { return RaterKey(name) == RaterKey(rater) })
+}
+
+// Import is one finished import.
+type Import struct {
+	Number int       `json:"number"`
+	Files  []string  `json:"files"`
+	Time   time.Time `json:"time"`
+	Items  int       `json:"items,omitempty"`
+	Labels int       `json:"labels,omitempty"`
+}
+
+// Sight is what one viewer may see of the results. The zero Sight hides nothing.
+type Sight struct {
+	Viewer string
+	// HideModels also covers item ids and metadata, which often carry a model's name.
+	HideModels bool
+	// Held is indexed by ItemNo, and marks the items that the viewer has yet to label.
+	Held []bool
+}
+
+// Holds reports whether an item must not be shown, only counted.
+func (s Sight) Holds(item ItemNo) bool { return int(item) < len(s.Held) && s.Held[item] }
