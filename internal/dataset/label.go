@@ -1,0 +1,97 @@
+package dataset
+
+import (
+	"strings"
+	"time"
+
+	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
+)
+
+// Label is one answer as a file gives it: a person's label, or one sample of a judge's verdict.
+// Its names and value are trimmed, but keep the file's letter case.
+type Label struct {
+	File      string
+	Line      int
+	Item      string
+	Rater     string // or judge
+	Judge     bool
+	Criterion string // "" where the file names none
+	Value     string // see Answer and IsMissing
+	Note      string // or a judge's rationale
+
+	// What jury's own export adds; zero where a file does not say.
+	Round, Version int
+	Informed       bool // given after seeing others' answers, so not blind
+	Swapped        bool
+	Purpose        record.Purpose
+	Duration       time.Duration
+	Time           time.Time
+
+	row   *table.Row
+	other []field
+}
+
+// Fields returns the row's other columns, such as model or topic. It allocates,
+// so call it once for each item, and only while the Label is being yielded.
+func (l *Label) Fields() []record.Field {
+	var fields []record.Field
+	for i := range l.other {
+		if value := clean(l.other[i].text(l.row)); value != "" {
+			fields = append(fields, record.Field{Name: l.other[i].name, Value: strings.Clone(value)})
+		}
+	}
+	return fields
+}
+
+// Answer reads the value as an answer to c. A missing one is the zero Value, with no error.
+// Whatever c accepts is an answer, be it NA, None or nothing at all.
+func (l *Label) Answer(c *rubrics.Criterion) (rubrics.Value, error) {
+	value, err := c.Parse(l.Value)
+	if err == nil {
+		return value, nil
+	}
+	if other, ok := otherSpelling(l.Value); ok {
+		if value, err := c.Parse(other); err == nil {
+			return value, nil
+		}
+	}
+	if IsMissing(l.Value) {
+		return rubrics.Value{}, nil
+	}
+	return rubrics.Value{}, problem.New("%w", err).At(l.File, l.Line).
+		Fix("correct the value, or say what the file's values stand for, as in --values 1=a,2=b,0=tie")
+}
+
+// emptyAnswer stands for an empty multi-select where an empty cell means that nobody was asked.
+const emptyAnswer = "[]"
+
+// otherSpelling covers truth values, which workbooks store as 1 and 0, and the empty list.
+func otherSpelling(value string) (string, bool) {
+	switch strings.ToLower(value) {
+	case "1":
+		return "true", true
+	case "0":
+		return "false", true
+	case "true":
+		return "1", true
+	case "false":
+		return "0", true
+	}
+	return "", value == emptyAnswer
+}
+
+// IsMissing reports whether a value stands for no answer, unless a criterion has such a level.
+// 0, false, no and None are answers.
+func IsMissing(value string) bool {
+	if len(value) > len("null") {
+		return false
+	}
+	switch strings.ToLower(value) {
+	case "", "na", "n/a", "#n/a", "<na>", "nan", "null":
+		return true
+	}
+	return false
+}
