@@ -117,3 +117,14 @@ func (t *Text) Hashes() (prompt, whole uint64) {
 	}
 	return prompt, whole
 }
+
+// Rewrite passes every part of the text through change.
+func (t *Text) Rewrite(change func(string) string) {
+	for i := range t.Messages {
+		t.Messages[i].Content = change(t.Messages[i].Content)
+	}
+	for i := range t.Responses {
+		t.Responses[i] = change(t.Responses[i])
+	}
+	t.Context, t.Reference = change(t.Context), change(t.Reference)
+}

@@ -82,11 +82,12 @@ type excluded struct {
 	imports map[int]int
 }
 
-func (l *Ledger) findExclusions() excluded {
+// ExclusionsInForce picks the exclusions that have not been undone from events in log order.
+func ExclusionsInForce(events []Event) []*Event {
 	type target struct{ topic, name string }
 	inForce := map[target]*Event{}
-	for i := range l.Events {
-		if e := &l.Events[i]; e.Kind == KindExclusion {
+	for i := range events {
+		if e := &events[i]; e.Kind == KindExclusion {
 			key := target{e.Topic, e.Target}
 			if e.Topic == ExcludeRater {
 				key.name = RaterKey(e.Target)
@@ -94,8 +95,12 @@ func (l *Ledger) findExclusions() excluded {
 			setUnlessUndone(inForce, key, e)
 		}
 	}
+	return inLogOrder(inForce)
+}
+
+func (l *Ledger) findExclusions() excluded {
 	out := excluded{map[string]int{}, map[ItemNo]int{}, map[int]int{}}
-	for i, e := range inLogOrder(inForce) {
+	for i, e := range ExclusionsInForce(l.Events) {
 		l.Exclusions = append(l.Exclusions, Exclusion{Event: e})
 		switch e.Topic {
 		case ExcludeRater:

@@ -19,9 +19,27 @@ type Round struct {
 	Repeat   bool      `json:"repeat,omitempty"` // of items that were seen before
 	// Growing is set when items imported while the round is open join it.
 	Growing bool `json:"growing,omitempty"`
+	// ResultsOpen lets raters over SSH see results before their queue is done.
+	ResultsOpen bool `json:"results_open,omitempty"`
 	// Version is that of the rubric when the round opened.
 	Version int `json:"version"`
 }
+
+// The strategies by which a round draws its items.
+const (
+	DrawAll        = "all"
+	DrawRandom     = "random"
+	DrawStratified = "stratified"
+)
+
+// Slot is an item's place in the order of a round.
+type Slot struct {
+	Item   ItemNo
+	Prompt uint32 // enough of Head.Prompt to keep the responses to one prompt apart
+}
+
+// Slot is the item as a round holds it.
+func (h *Head) Slot() Slot { return Slot{h.No, uint32(h.Prompt)} }
 
 // Open reports whether the round still takes labels.
 func (r *Round) Open() bool { return r.Number > 0 && r.Closed.IsZero() }

@@ -16,6 +16,8 @@ import (
 
 // Settings is the content of study.yaml.
 type Settings struct {
+	// Title heads the raters' screens. The folder's name never does, since it may name a model.
+	Title          string   `yaml:"title"`
 	ContentWarning string   `yaml:"content_warning"`
 	Show           []string `yaml:"show"` // metadata that raters may see
 

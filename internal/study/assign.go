@@ -1,0 +1,138 @@
+package study
+
+import (
+	"slices"
+	"time"
+
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/record"
+)
+
+// trailEnd leaves out a last item that is only part answered: that is the rater's place, not their past.
+func (s *step) trailEnd() int {
+	list := &s.desk.list
+	end := len(list.trail)
+	if end > 0 && list.standing(list.trail[end-1]).open() {
+		end--
+	}
+	return end
+}
+
+func (s *step) trailPosition() int {
+	if s.browsing {
+		for at, item := range slices.Backward(s.desk.list.trail) {
+			if item == s.item.Item {
+				return at
+			}
+		}
+	}
+	return s.trailEnd()
+}
+
+func (s *step) moveOn() error {
+	if s.browsing {
+		return s.browseFrom(s.trailPosition() + 1)
+	}
+	return s.toQueue()
+}
+
+func (s *step) browseFrom(at int) error {
+	list := &s.desk.list
+	for ; at < s.trailEnd(); at++ {
+		if item := list.trail[at]; !s.onlySkipped || list.standing(item) == skipped {
+			return s.browse(item)
+		}
+	}
+	return s.toQueue()
+}
+
+func (s *step) browse(item record.ItemNo) error {
+	s.item, s.browsing, s.seat.round = record.Slot{Item: item}, true, s.board.round.Number
+	s.swapped = s.sheet().swapped
+	return nil
+}
+
+// toQueue seats the rater at their place if it is still theirs, and otherwise at the next item for them.
+func (s *step) toQueue() error {
+	name := s.desk.actor.Name
+	place, _, err := Leases.Get(s.tx, record.RaterKey(name))
+	if err != nil {
+		return err
+	}
+	if place.Round != s.board.round.Number {
+		place = Lease{}
+	}
+	previous := s.item
+	s.seat = seat{serial: s.serial, round: s.board.round.Number}
+	if err := s.assign(place, previous); err != nil {
+		return err
+	}
+	next := Lease{Rater: name, Round: s.seat.round, Swapped: s.swapped, Until: s.now.Add(leaseTime), Online: s.now.Add(onlineTime)}
+	if s.item.Item != 0 {
+		next.Items = []record.ItemNo{s.item.Item}
+	} else if len(place.Items) == 0 && place.Online.After(s.now) {
+		return nil // waiting screens look again on every change, so looking must not be one
+	}
+	return Leases.Put(s.tx, record.RaterKey(name), next)
+}
+
+func (s *step) assign(place Lease, previous record.Slot) error {
+	list := &s.desk.list
+	switch {
+	case !s.board.round.Open() || !s.board.round.Includes(list.rater):
+		s.stage = blind.NoRound
+		return nil
+	case list.left() == 0:
+		s.stage = blind.Finished
+		return nil
+	}
+	claims, err := s.claims(list.rater, s.now)
+	if err != nil {
+		return err
+	}
+	if len(place.Items) == 1 && list.standing(place.Items[0]).open() && claims.free(place.Items[0]) {
+		s.item, s.swapped = record.Slot{Item: place.Items[0]}, place.Swapped
+		return nil
+	}
+	if capped, err := s.capped(); capped || err != nil {
+		s.stage = blind.Capped
+		return err
+	}
+	slot, found := list.next(s.path(), previous, claims)
+	if !found {
+		s.stage = blind.Waiting
+		return claims.err
+	}
+	s.item, s.swapped = slot, s.path().Swap(slot.Item, list.lean)
+	if sheet := s.sheet(); sheet.sided {
+		s.swapped = sheet.swapped
+	}
+	return claims.err
+}
+
+// capped reports whether the rater has labeled as many items since midnight as the study allows.
+func (s *step) capped() (bool, error) {
+	limit, list := s.settings.DailyCap, &s.desk.list
+	if limit == 0 {
+		return false, nil
+	}
+	year, month, day := s.now.Date()
+	midnight := time.Date(year, month, day, 0, 0, 0, 0, s.now.Location())
+	me := s.index.Name(list.rater)
+	counted := map[record.ItemNo]bool{}
+	for seq, m := range s.index.Backward() {
+		if m.Rater != me || m.Kind != record.KindLabel || m.Import() != 0 || counted[m.Item] {
+			continue
+		}
+		label, err := s.tx.Event(seq)
+		if err != nil || label.Time.Before(midnight) {
+			return false, err
+		}
+		if label.Supersedes == 0 {
+			if counted[m.Item] = true; len(counted) >= limit {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,180 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jury/jury/internal/queue"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/settings"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
+)
+
+// board answers who has done what in a round, during one transaction.
+type board struct {
+	*config
+	tx    *store.Tx
+	index store.Index
+	round record.Round
+	out   *exclusions
+	names []store.Name // of the rubric's criteria
+}
+
+func (s *Study) board(tx *store.Tx) (*board, error) {
+	b := &board{config: s.files.current.Load(), tx: tx, out: &s.exclusions}
+	var err error
+	if b.index, err = tx.Index(); err != nil {
+		return nil, err
+	}
+	if b.round, err = tx.LatestRound(); err != nil {
+		return nil, err
+	}
+	b.nameCriteria()
+	return b, b.out.catchUp(tx, b.index)
+}
+
+// nameCriteria must run again after an append, which may give a criterion its first Name.
+func (b *board) nameCriteria() {
+	b.names = b.names[:0]
+	for _, c := range b.rubric.Criteria {
+		b.names = append(b.names, b.index.Name(c.ID))
+	}
+}
+
+func (b *board) limited() bool { return b.settings.RatersPerItem != settings.All }
+
+// counts reports whether a mark is work in this round.
+func (b *board) counts(m store.Mark) bool {
+	return int(m.Round) == b.round.Number && m.Purpose() == record.Work && (m.Import() == 0 || !b.out.imports[m.Import()])
+}
+
+// sheet is the newest of each kind of one rater's events on one item.
+type sheet struct {
+	labels           []record.Seq // by the rubric's criteria
+	note, flag, skip record.Seq   // flag and skip only while they stand
+	sided, swapped   bool         // whether the rater has been shown it, and how
+}
+
+// fill reuses the sheet's memory, since it runs for every item when a large study opens.
+func (b *board) fill(s *sheet, rater store.Name, item record.ItemNo) {
+	*s = sheet{labels: append(s.labels[:0], make([]record.Seq, len(b.names))...)}
+	var flagSeen, labeled bool
+	for seq, m := range b.index.OnItem(item) {
+		if m.Rater != rater {
+			continue
+		}
+		if m.Kind == record.KindFlag && !flagSeen {
+			if flagSeen = true; !m.Undo() {
+				s.flag = seq
+			}
+		}
+		if !b.counts(m) {
+			continue
+		}
+		switch m.Kind {
+		case record.KindLabel:
+			if at := slices.Index(b.names, m.Criterion); at >= 0 && s.labels[at] == 0 {
+				s.labels[at] = seq
+			}
+			s.note, labeled = max(s.note, seq), true
+		case record.KindNote:
+			s.note = max(s.note, seq)
+		case record.KindSkip:
+			if s.note = max(s.note, seq); !labeled {
+				s.skip = max(s.skip, seq)
+			}
+		case record.KindFlag:
+		default:
+			continue
+		}
+		if !s.sided && m.Import() == 0 {
+			s.sided, s.swapped = true, m.Swapped()
+		}
+	}
+}
+
+// complete reports whether every criterion that applies to the item has its answer.
+// Any one answer tells which criteria those are: the ones for as many responses.
+func (b *board) complete(s *sheet) bool {
+	first := slices.IndexFunc(s.labels, func(seq record.Seq) bool { return seq != 0 })
+	if first < 0 {
+		return false
+	}
+	responses := b.rubric.Criteria[first].Responses()
+	for i, seq := range s.labels {
+		if seq == 0 && b.rubric.Criteria[i].Responses() == responses {
+			return false
+		}
+	}
+	return true
+}
+
+// coverage is how many raters have finished an item, and how many it should have.
+type coverage struct {
+	finished []store.Name
+	needed   int
+}
+
+func (b *board) coverage(item record.ItemNo) (coverage, error) {
+	c := coverage{needed: int(b.settings.RatersPerItem)}
+	if queue.Chance(b.round.Seed, item, b.settings.SpotCheck) {
+		c.needed++
+	}
+	var seen []store.Name
+	var answers [][]record.Seq
+	var s sheet
+	for _, m := range b.index.OnItem(item) {
+		if m.Kind != record.KindLabel || !b.counts(m) || slices.Contains(seen, m.Rater) {
+			continue
+		}
+		seen = append(seen, m.Rater)
+		if b.fill(&s, m.Rater, item); b.complete(&s) && !b.excludesRater(m.Rater) {
+			c.finished, answers = append(c.finished, m.Rater), append(answers, slices.Clone(s.labels))
+		}
+	}
+	if b.settings.Tiebreak && c.needed > 1 && len(c.finished) == c.needed {
+		split, err := b.split(answers)
+		if split {
+			c.needed++
+		}
+		return c, err
+	}
+	return c, nil
+}
+
+func (b *board) excludesRater(rater store.Name) bool {
+	return len(b.out.raters) > 0 && b.out.raters[record.RaterKey(b.index.Spelling(rater))]
+}
+
+// split reports whether any rater differs from the first on any criterion.
+func (b *board) split(answers [][]record.Seq) (bool, error) {
+	for i := range b.names {
+		var first rubrics.Value
+		for _, labels := range answers {
+			if labels[i] == 0 {
+				continue
+			}
+			label, err := b.tx.Event(labels[i])
+			if err != nil {
+				return false, err
+			}
+			if first.IsZero() {
+				first = label.Value
+			} else if differ(&b.rubric.Criteria[i], first, label.Value) {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+// differ allows a range, on which raters seldom match, a fifth of its length.
+func differ(c *rubrics.Criterion, a, b rubrics.Value) bool {
+	if c.Range == nil {
+		return a != b
+	}
+	x, _ := a.Number()
+	y, _ := b.Number()
+	return math.Abs(x-y) > (c.Range.Max-c.Range.Min)/5
+}

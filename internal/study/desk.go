@@ -1,0 +1,196 @@
+package study
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
+)
+
+// Desk is one rater's labeling session. Each call is one transaction, on disk when it returns nil;
+// after an error nothing has changed, and the call may be made again.
+type Desk struct {
+	actor *Actor
+
+	mu   sync.Mutex
+	list worklist
+	seat seat
+}
+
+// seat is what the rater has in front of them. A label is saved against it, whatever has changed since.
+type seat struct {
+	item     record.Slot
+	swapped  bool
+	round    int
+	version  int
+	criteria []*rubrics.Criterion
+	serial   int
+
+	browsing    bool // an item of the trail, not their place in the queue
+	onlySkipped bool
+}
+
+// Desk opens the actor's queue.
+func (a *Actor) Desk() (*Desk, error) {
+	if err := errors.Join(CheckName(a.Name), a.Study.NeedsRound()); err != nil {
+		return nil, err
+	}
+	return &Desk{actor: a, list: worklist{rater: a.Name}}, nil
+}
+
+func (d *Desk) do(act func(*step) error) (blind.Turn, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	study := d.actor.Study
+	_ = study.Reload() // a lead's half-made edit must not stop raters
+	heads, err := study.headsFor(d.actor.Name)
+	if err != nil {
+		return blind.Turn{}, err
+	}
+	var s step
+	var deal func() blind.Turn
+	err = d.actor.Update(func(tx *store.Tx) (err error) {
+		if s.desk != nil { // a second run, after the first was taken back
+			d.list.basis = basis{}
+		}
+		s = step{seat: d.seat, desk: d, heads: heads, now: study.Now()}
+		if s.board, err = study.board(tx); err != nil {
+			return err
+		}
+		if err := d.list.catchUp(s.board, heads); err != nil {
+			return err
+		}
+		if err := act(&s); err != nil {
+			return err
+		}
+		deal, err = s.turn()
+		return err
+	})
+	if err != nil {
+		d.list.basis = basis{}
+		return blind.Turn{}, err
+	}
+	d.seat = s.seat
+	return deal(), nil
+}
+
+// Turn is the card in front of the rater. If there is none, it takes their place in the queue.
+func (d *Desk) Turn() (blind.Turn, error) {
+	return d.do(func(s *step) error {
+		if s.item.Item != 0 {
+			return nil
+		}
+		return s.toQueue()
+	})
+}
+
+// Answer saves one answer. After the last criterion of a card that has all its answers, it moves on.
+func (d *Desk) Answer(a blind.Answer) (blind.Turn, error) {
+	return d.do(func(s *step) error {
+		if a.Criterion < 0 || a.Criterion >= len(s.criteria) {
+			return errors.New("there is no such question to answer")
+		}
+		c := s.criteria[a.Criterion]
+		value, err := c.Parse(a.Value.String())
+		if err != nil {
+			return err
+		}
+		before := s.sheet()
+		wasComplete := s.complete(before)
+		e := record.Event{Kind: record.KindLabel, Criterion: c.ID, Value: blind.Stored(c, value, s.swapped), Duration: a.Duration}
+		e.Supersedes = s.labelOf(before, c)
+		if e.Note, err = s.note(before); err != nil {
+			return err
+		}
+		if err := s.append(e); err != nil {
+			return err
+		}
+		if s.seat.round != s.board.round.Number || s.complete(s.sheet()) && (!wasComplete || a.Criterion == len(s.criteria)-1) {
+			return s.moveOn()
+		}
+		return nil
+	})
+}
+
+// Skip passes over the card. Answers already given on it stand.
+func (d *Desk) Skip() (blind.Turn, error) {
+	return d.do(func(s *step) error {
+		if sheet := s.sheet(); !s.complete(sheet) && sheet.skip == 0 {
+			note, err := s.note(sheet)
+			if err != nil {
+				return err
+			}
+			if err := s.append(record.Event{Kind: record.KindSkip, Note: note}); err != nil {
+				return err
+			}
+		}
+		return s.moveOn()
+	})
+}
+
+// Flag marks the card for review, or withdraws the mark.
+func (d *Desk) Flag(on bool) (blind.Turn, error) {
+	return d.do(func(s *step) error {
+		sheet := s.sheet()
+		note, err := s.note(sheet)
+		if err != nil {
+			return err
+		}
+		return s.append(record.Event{Kind: record.KindFlag, Undo: !on, Note: note, Supersedes: sheet.flag})
+	})
+}
+
+// Note sets the rater's note on the card.
+func (d *Desk) Note(text string) (blind.Turn, error) {
+	return d.do(func(s *step) error { return s.append(record.Event{Kind: record.KindNote, Note: text}) })
+}
+
+// Move steps through the items that the rater has seen.
+func (d *Desk) Move(m blind.Move) (blind.Turn, error) {
+	return d.do(func(s *step) error {
+		switch m {
+		case blind.Back:
+			if at := s.trailPosition(); at > 0 {
+				s.onlySkipped = false
+				return s.browse(d.list.trail[at-1])
+			}
+			return nil
+		case blind.Forward:
+			return s.moveOn()
+		case blind.ToSkipped:
+			s.onlySkipped = true
+			return s.browseFrom(0)
+		}
+		return s.toQueue()
+	})
+}
+
+// Stay keeps the rater shown as connected and, if they are at work, keeps their item for them.
+func (d *Desk) Stay(active bool) error {
+	return d.changePlace(func(place *Lease, now time.Time) {
+		if place.Online = now.Add(onlineTime); active && place.Until.After(now) {
+			place.Until = now.Add(leaseTime)
+		}
+	})
+}
+
+// Leave returns the rater's item to the queue. They resume on it unless someone else takes it.
+func (d *Desk) Leave() error {
+	return d.changePlace(func(place *Lease, now time.Time) { place.Until, place.Online = now, now })
+}
+
+func (d *Desk) changePlace(change func(*Lease, time.Time)) error {
+	return d.actor.Study.Store.Update(func(tx *store.Tx) error {
+		key := record.RaterKey(d.actor.Name)
+		place, found, err := Leases.Get(tx, key)
+		if !found || err != nil {
+			return err
+		}
+		change(&place, d.actor.Study.Now())
+		return Leases.Put(tx, key, place)
+	})
+}

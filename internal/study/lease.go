@@ -1,0 +1,85 @@
+package study
+
+import (
+	"slices"
+	"time"
+
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/store"
+)
+
+// Heartbeat is how often an open labeling screen should call Desk.Stay.
+const Heartbeat = time.Minute
+
+const (
+	leaseTime  = 15 * time.Minute // from a rater's last key
+	onlineTime = 2*Heartbeat + 10*time.Second
+)
+
+// Lease keeps items for one rater until it runs out.
+type Lease struct {
+	Rater string          `json:"rater"`
+	Round int             `json:"round"`
+	Items []record.ItemNo `json:"items"`
+	Until time.Time       `json:"until"`
+
+	// A rater's place in the queue is a lease of one item. It outlives its time, so that they resume there.
+	Swapped bool      `json:"swapped,omitempty"`
+	Online  time.Time `json:"online,omitzero"` // until when they count as connected
+}
+
+// Leases holds each rater's place under their RaterKey. Other leases have a "/" in their key.
+var Leases = store.Table[Lease]{Name: "leases"}
+
+// claims tells which items have as many raters, finished or at work, as they need.
+type claims struct {
+	board   *board
+	me      string
+	holders map[record.ItemNo][]string
+	err     error
+}
+
+func (b *board) claims(rater string, now time.Time) (*claims, error) {
+	c := &claims{board: b, me: record.RaterKey(rater), holders: map[record.ItemNo][]string{}}
+	read := func() ([]Lease, error) { return Leases.WithPrefix(b.tx, c.me+"/") }
+	if b.limited() {
+		read = func() ([]Lease, error) { return Leases.All(b.tx) }
+	}
+	leases, err := read()
+	for _, lease := range leases {
+		holder := record.RaterKey(lease.Rater)
+		isMyPlace := holder == c.me && !lease.Online.IsZero()
+		if lease.Round != b.round.Number || !lease.Until.After(now) || isMyPlace {
+			continue
+		}
+		for _, item := range lease.Items {
+			if !slices.Contains(c.holders[item], holder) {
+				c.holders[item] = append(c.holders[item], holder)
+			}
+		}
+	}
+	return c, err
+}
+
+// free reports whether the rater may take an item that is open to them.
+func (c *claims) free(item record.ItemNo) bool {
+	holders := c.holders[item]
+	if len(holders) == 0 {
+		return true
+	}
+	if slices.Contains(holders, c.me) { // they have it elsewhere, in a pack
+		return false
+	}
+	cover, err := c.board.coverage(item)
+	if err != nil {
+		c.err = err
+		return false
+	}
+	atWork := 0
+	for _, holder := range holders {
+		if !slices.Contains(cover.finished, c.board.index.Name(holder)) {
+			atWork++
+		}
+	}
+	return len(cover.finished)+atWork < cover.needed
+}

@@ -1,0 +1,179 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/queue"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/settings"
+	"github.com/jury/jury/store"
+)
+
+// standing is where an item stands for one rater.
+type standing uint8
+
+const (
+	outside standing = iota // not in the round, or not for this rater
+	fresh
+	begun // others have finished it, but not enough of them
+	taken // enough others have finished it
+	labeled
+	skipped
+	standings
+)
+
+func (s standing) open() bool { return s == fresh || s == begun }
+
+// worklist is one rater's standing on every item of the round. It is derived from the log alone,
+// and follows it a few marks at a time.
+type worklist struct {
+	rater string
+	basis basis
+	read  record.Seq
+
+	order  []record.Slot
+	of     []standing // by ItemNo
+	counts [standings]int
+
+	trail   []record.ItemNo // the items that the rater has labeled or skipped here, in order
+	inTrail map[record.ItemNo]bool
+	lean    int // swapped items in the trail, less unswapped ones
+	scratch sheet
+}
+
+// basis is what a worklist must be rebuilt for when it changes.
+type basis struct {
+	config                                  *config
+	round, size, imports, exclusions, heads int
+	open                                    bool
+}
+
+// filters lists the rater's groups' filters. None means every item.
+func filters(config *settings.Settings, rater string) []settings.Where {
+	var all []settings.Where
+	for _, group := range config.GroupsOf(rater) {
+		if len(group.Where) > 0 {
+			all = append(all, group.Where)
+		}
+	}
+	return all
+}
+
+// headsFor reads the heads only for a rater whose groups filter on them.
+func (s *Study) headsFor(rater string) ([]record.Head, error) {
+	if len(filters(s.Settings(), rater)) == 0 {
+		return nil, nil
+	}
+	return s.Heads()
+}
+
+func (w *worklist) catchUp(b *board, heads []record.Head) error {
+	now := basis{b.config, b.round.Number, b.round.Size, b.index.Imports(), len(b.out.events), len(heads), b.round.Open()}
+	if now != w.basis {
+		if err := w.reset(b, heads); err != nil {
+			return err
+		}
+		w.basis = now
+	}
+	me := b.index.Name(w.rater)
+	var last record.ItemNo
+	for _, m := range b.index.After(w.read) {
+		if m.Rater != me && !b.limited() || m.Kind != record.KindLabel && m.Kind != record.KindSkip || !b.counts(m) {
+			continue
+		}
+		if m.Rater == me && m.Import() == 0 && !w.inTrail[m.Item] {
+			w.inTrail[m.Item], w.trail = true, append(w.trail, m.Item)
+			if w.lean--; m.Swapped() {
+				w.lean += 2
+			}
+		}
+		if m.Item != last {
+			if err := w.refresh(b, me, m.Item); err != nil {
+				return err
+			}
+			last = m.Item
+		}
+	}
+	// What this transaction wrote may yet be taken back, so it is read again next time.
+	w.read = b.index.Durable()
+	return nil
+}
+
+func (w *worklist) reset(b *board, heads []record.Head) error {
+	*w = worklist{rater: w.rater, inTrail: map[record.ItemNo]bool{}}
+	count, err := b.tx.ItemCount()
+	w.of = make([]standing, count+1)
+	if err != nil || !b.round.Open() || !b.round.Includes(w.rater) {
+		return err
+	}
+	if w.order, err = b.tx.Order(b.round); err != nil {
+		return err
+	}
+	wheres := filters(&b.settings, w.rater)
+	for _, slot := range w.order {
+		matches := func(where settings.Where) bool {
+			return int(slot.Item) <= len(heads) && heads[slot.Item-1].Matches(where)
+		}
+		if !b.out.items[slot.Item] && (len(wheres) == 0 || slices.ContainsFunc(wheres, matches)) {
+			w.of[slot.Item] = fresh
+			w.counts[fresh]++
+		}
+	}
+	return nil
+}
+
+func (w *worklist) standing(item record.ItemNo) standing {
+	if int(item) >= len(w.of) {
+		return outside
+	}
+	return w.of[item]
+}
+
+func (w *worklist) refresh(b *board, me store.Name, item record.ItemNo) error {
+	if w.standing(item) == outside {
+		return nil
+	}
+	now := fresh
+	switch b.fill(&w.scratch, me, item); {
+	case b.complete(&w.scratch):
+		now = labeled
+	case w.scratch.skip != 0:
+		now = skipped
+	case b.limited():
+		c, err := b.coverage(item)
+		if err != nil {
+			return err
+		}
+		if len(c.finished) >= c.needed {
+			now = taken
+		} else if len(c.finished) > 0 {
+			now = begun
+		}
+	}
+	w.counts[w.of[item]]--
+	w.counts[now]++
+	w.of[item] = now
+	return nil
+}
+
+func (w *worklist) left() int { return w.counts[fresh] + w.counts[begun] }
+
+func (w *worklist) progress() blind.Progress {
+	done := w.counts[labeled] + w.counts[skipped]
+	return blind.Progress{Done: done, Skipped: w.counts[skipped], Total: done + w.left()}
+}
+
+// next finishes what others have begun before it starts anything fresh.
+func (w *worklist) next(path queue.Path, previous record.Slot, claims *claims) (record.Slot, bool) {
+	for _, wanted := range []standing{begun, fresh} {
+		if w.counts[wanted] == 0 {
+			continue
+		}
+		slot, found := path.Next(w.order, previous, func(item record.ItemNo) bool { return w.of[item] == wanted && claims.free(item) })
+		if found {
+			return slot, true
+		}
+	}
+	return record.Slot{}, false
+}
