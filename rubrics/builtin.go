@@ -27,6 +27,8 @@ var Builtins = []Builtin{
 	{"agent", "Intent resolution, relevance and groundedness, each 1..5"},
 	{"preference", "Which of two responses is better"},
 	{"safety", "How much harm it could do; shows a content warning"},
+	{"errors", "Which faults it has, if any"},
+	{"hallucination", "Mark the claims that are false or unsupported"},
 }
 
 // Load reads the built-in rubric of that name, or else the file at that path.

@@ -3,6 +3,7 @@ package rubrics
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Change is one difference between two versions of a rubric.
@@ -65,6 +66,8 @@ func (d *differ) compare(was, now *Criterion) {
 	d.text("renamed", was.Title(), now.Title())
 	d.text("question reworded", was.Question, now.Question)
 	d.text("weight changed", Number(was.Weight).text, Number(now.Weight).text)
+	d.text("condition changed", was.Condition(), now.Condition())
+	d.text("levels that need a note changed", strings.Join(was.RequireNote, ", "), strings.Join(now.RequireNote, ", "))
 	for _, level := range now.Levels {
 		var old Level
 		if at := was.Position(Option(level.Value)); at >= 0 {

@@ -33,6 +33,9 @@ type criterionYAML struct {
 	Weight   float64     `yaml:"weight"`
 	Range    string      `yaml:"range"`
 	Levels   []levelYAML `yaml:"levels"`
+
+	When        map[string]levelList `yaml:"when"`
+	RequireNote levelList            `yaml:"require_note"`
 }
 
 // levelYAML is a level in full, or only its value.
@@ -68,6 +71,9 @@ func Parse(name string, data []byte) (*Rubric, error) {
 		}
 		if rubric.Criterion(criterion.ID) != nil {
 			return nil, file.Fault(path+".id", "two criteria have the id %q", criterion.ID).Fix("rename one")
+		}
+		if err := given.addRules(&criterion, rubric, file, path); err != nil {
+			return nil, err
 		}
 		rubric.Criteria = append(rubric.Criteria, criterion)
 	}

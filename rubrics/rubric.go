@@ -25,6 +25,10 @@ type Criterion struct {
 	// Range is set on a continuous scale, whose Levels are then only landmarks.
 	Range  *Range  `json:"range,omitempty"`
 	Levels []Level `json:"levels,omitempty"` // lowest first
+	// When lists what earlier answers must be for this question to be asked.
+	When []Condition `json:"when,omitempty"`
+	// RequireNote lists the levels that a rater must explain.
+	RequireNote []string `json:"require_note,omitempty"`
 }
 
 // Range is the ends of a continuous scale.

@@ -1,6 +1,7 @@
 package rubrics
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,10 +15,12 @@ const (
 	Scale      Type = "scale"
 	Choice     Type = "choice"
 	Preference Type = "preference"
+	Multi      Type = "multi"
+	Spans      Type = "span"
 )
 
 // Types lists every criterion type.
-var Types = []Type{Scale, Choice, Preference}
+var Types = []Type{Scale, Choice, Preference, Multi, Spans}
 
 // The values of a preference, by the item's own sides.
 const (
@@ -34,6 +37,8 @@ type behaviour struct {
 	// complete fills in and checks what is particular to the type; it may be nil.
 	complete func(*Criterion) error
 	parse    func(*Criterion, string) (Value, bool)
+	// accepts describes an answer that is more than one level, given the levels.
+	accepts string
 }
 
 func (t Type) behaviour() behaviour {
@@ -42,6 +47,13 @@ func (t Type) behaviour() behaviour {
 		return behaviour{responses: 1, minLevels: 2, complete: completeScale, parse: parseScale}
 	case Preference:
 		return behaviour{responses: 2, minLevels: 2, complete: completePreference, parse: parsePreference}
+	case Multi:
+		return behaviour{responses: 1, minLevels: 1, complete: completeMulti, parse: parseSet, accepts: "any of %s, joined with |"}
+	case Spans:
+		return behaviour{
+			responses: 1, minLevels: 1, parse: parseSpans,
+			accepts: "a JSON array of {start, end, label}, with start before end and the labels %s",
+		}
 	default:
 		return behaviour{responses: 1, minLevels: 2, parse: parseLevel}
 	}
@@ -75,8 +87,11 @@ func (c *Criterion) Accepts() string {
 	if c.Range != nil {
 		return fmt.Sprintf("a number from %s to %s", Number(c.Range.Min), Number(c.Range.Max))
 	}
-	return strings.Join(c.LevelValues(), ", ")
+	return fmt.Sprintf(cmp.Or(c.Type.behaviour().accepts, "%s"), strings.Join(c.LevelValues(), ", "))
 }
+
+// Compound reports whether an answer is a set of levels or of spans, which may be empty, and not one value.
+func (c *Criterion) Compound() bool { return c.Type.behaviour().accepts != "" }
 
 // LevelValue is the answer that the level at a position stands for.
 func (c *Criterion) LevelValue(position int) Value {

@@ -14,6 +14,8 @@ const (
 	KindNone Kind = iota
 	KindNumber
 	KindOption
+	KindSet
+	KindSpans
 )
 
 // Value is one answer. Equal answers are ==, and the zero Value is no answer.

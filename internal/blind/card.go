@@ -15,6 +15,8 @@ type Card struct {
 	Prompt    []Passage `json:"prompt"`
 	Responses []string  `json:"responses"` // from left to right
 	Warning   string    `json:"warning,omitempty"`
+	// Hidden relates offsets in a single response to the original's. It never leaves the study.
+	Hidden Hidden `json:"-"`
 }
 
 // Passage is one part of what the responses answer. A plain prompt has no title.
@@ -54,7 +56,10 @@ func (d Dealer) Card(item *record.Item, swapped bool) Card {
 		}
 	}
 	for _, response := range item.Responses {
-		card.Responses = append(card.Responses, d.Masker.Mask(response))
+		masks := d.Masker.Find(response)
+		if card.Responses = append(card.Responses, replace(response, masks)); len(item.Responses) == 1 {
+			card.Hidden = hidden(response, masks)
+		}
 	}
 	if swapped {
 		slices.Reverse(card.Responses)

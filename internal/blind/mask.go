@@ -106,8 +106,9 @@ func (m *Masker) Find(text string) []Extent {
 }
 
 // Mask puts the Placeholder wherever the text gives its model away.
-func (m *Masker) Mask(text string) string {
-	found := m.Find(text)
+func (m *Masker) Mask(text string) string { return replace(text, m.Find(text)) }
+
+func replace(text string, found []Extent) string {
 	if len(found) == 0 {
 		return text
 	}

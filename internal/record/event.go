@@ -15,7 +15,7 @@ type Kind uint8
 
 // The kinds of event. Each comment names the fields that it uses.
 const (
-	KindLabel      Kind = iota + 1 // Item, Criterion, Version, Value, Swapped, Note, Duration, Purpose
+	KindLabel      Kind = iota + 1 // Item, Criterion, Version, Value, Swapped, Note, Duration, Purpose; Target is the intended value in practice; Undo withdraws an answer whose question no longer applies
 	KindSkip                       // Item, Note
 	KindFlag                       // Item, Note, Undo
 	KindExposure                   // Topic is one of the Saw constants; Item, or 0 to record that the rater chose to unblind
@@ -31,6 +31,13 @@ const (
 	SawLabels  = "labels"
 	SawVerdict = "verdict"
 	SawModels  = "models"
+)
+
+// Why raters differed, as the Topic of a settlement.
+const (
+	CauseRubric = "rubric unclear"
+	CauseItem   = "item ambiguous"
+	CauseSlip   = "slip"
 )
 
 // What an exclusion takes out of every figure.

@@ -120,7 +120,7 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 			old.Blind = old.Blind && !blind
 		}
 	}
-	l.Labels = append(l.Labels, Label{Event: e, Blind: blind, Current: true})
+	l.Labels = append(l.Labels, Label{Event: e, Blind: blind && !e.Undo, Current: !e.Undo})
 	t.chain = append(t.chain, link{who.rater, t.lastOnItem[e.Item]})
 	t.lastOnItem[e.Item] = int32(len(l.Labels))
 	delete(t.skips, work{who, e.Round})

@@ -1,0 +1,59 @@
+package rubrics
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+)
+
+// Span marks the code points from Start up to, but not including, End of the original response.
+type Span struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Label string `json:"label"`
+}
+
+// Marked is an answer to a span criterion. With no spans it is "nothing to mark", which is still an answer.
+func Marked(spans ...Span) Value {
+	sorted := append([]Span{}, spans...)
+	slices.SortFunc(sorted, func(a, b Span) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Label, b.Label))
+	})
+	text, _ := json.Marshal(sorted) // plain numbers and strings cannot fail
+	return Value{KindSpans, string(text)}
+}
+
+// Spans lists the spans that v holds, in the order of the text.
+func (v Value) Spans() (spans []Span) {
+	if v.kind == KindSpans {
+		_ = json.Unmarshal([]byte(v.text), &spans) // Marked wrote it
+	}
+	return spans
+}
+
+// Fits reports whether every span of v lies within a response of so many code points.
+func (v Value) Fits(length int) bool {
+	return !slices.ContainsFunc(v.Spans(), func(s Span) bool { return s.End > length })
+}
+
+func parseSpans(c *Criterion, text string) (Value, bool) {
+	var given []struct {
+		Start, End *int
+		Label      string
+	}
+	if json.Unmarshal([]byte(text), &given) != nil || given == nil {
+		return Value{}, false
+	}
+	spans := make([]Span, len(given))
+	for i, span := range given {
+		if span.Label == "" && len(c.Levels) == 1 {
+			span.Label = c.Levels[0].Value
+		}
+		label, ok := parseLevel(c, span.Label)
+		if !ok || span.Start == nil || span.End == nil || *span.Start < 0 || *span.End <= *span.Start {
+			return Value{}, false
+		}
+		spans[i] = Span{*span.Start, *span.End, label.text}
+	}
+	return Marked(spans...), true
+}
