@@ -23,6 +23,34 @@ type Round struct {
 	ResultsOpen bool `json:"results_open,omitempty"`
 	// Version is that of the rubric when the round opened.
 	Version int `json:"version"`
+	// Population counts the items that the round could have drawn. It is 0 if unknown.
+	Population int `json:"population,omitempty"`
+	// Strata is set on a stratified round.
+	Strata []Stratum `json:"strata,omitempty"`
+}
+
+// Stratum is one part of a stratified draw. Its name may be a model's.
+type Stratum struct {
+	Name       string   `json:"name"`
+	Population int      `json:"population"` // the items that could have been drawn
+	Items      []ItemNo `json:"items"`      // those that were
+}
+
+// Weight is how many items of the stratum each drawn one stands for.
+func (s *Stratum) Weight() float64 { return float64(s.Population) / float64(len(s.Items)) }
+
+// Weights gives the sampling weight of each item of a stratified round. It is nil for any other round.
+func (r *Round) Weights() map[ItemNo]float64 {
+	if len(r.Strata) == 0 {
+		return nil
+	}
+	weights := make(map[ItemNo]float64, r.Size)
+	for i := range r.Strata {
+		for _, item := range r.Strata[i].Items {
+			weights[item] = r.Strata[i].Weight()
+		}
+	}
+	return weights
 }
 
 // The strategies by which a round draws its items.
@@ -30,6 +58,7 @@ const (
 	DrawAll        = "all"
 	DrawRandom     = "random"
 	DrawStratified = "stratified"
+	DrawPicked     = "picked" // by hand, so no sample of anything
 )
 
 // Slot is an item's place in the order of a round.
