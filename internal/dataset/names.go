@@ -69,3 +69,9 @@ func (o Options) knows(name string) bool {
 	same := func(other string) bool { return strings.EqualFold(name, other) }
 	return isUsual(name) || slices.ContainsFunc(o.Fields.all(), same) || slices.ContainsFunc(o.Criteria, same)
 }
+
+// HasRole reports whether a field of this name, beside a prompt and a response, could be read as more than metadata.
+func HasRole(name string) bool {
+	return isOneOf(name, "item itemid", chatNames, systemNames, sideANames, sideBNames, modelNames, modelANames, modelBNames,
+		contextNames, referenceNames, toolNames, raterNames, judgeNames, scoreListNames)
+}

@@ -32,13 +32,14 @@ func (f *File) openJSON(open func() (*window, error)) error {
 		return err
 	}
 	f.Format = "JSONL"
-	list := ""
+	list, whole := "", false
 	if first == '[' {
 		f.Format = "JSON"
 	} else if f.options.Records != "" || !strings.EqualFold(filepath.Ext(f.Name), ".jsonl") {
 		if list, err = f.findList(w); err != nil {
 			return err
 		}
+		whole = w.text == ""
 	}
 	f.each = func(yield func(*Row) error) error {
 		w, err := open()
@@ -50,6 +51,9 @@ func (f *File) openJSON(open func() (*window, error)) error {
 			return records.under(strings.Split(list, "."))
 		}
 		return records.all()
+	}
+	if list == "" && whole {
+		return f.turnColumns()
 	}
 	return nil
 }

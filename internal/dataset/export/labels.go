@@ -1,0 +1,107 @@
+package export
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
+)
+
+// Labels writes a row for each label that counts, in the order of the log. A rater who
+// changed an answer after seeing others' has two: the blind one, then the current one.
+func (t Target) Labels(ledger *record.Ledger) (int, error) {
+	columns := []string{"item", "rater", "criterion", "value", "note", "round", "rubric_version", "blind", "purpose", "seconds", "time"}
+	if slices.Contains(responseColumns(ledger.Items), "response_a") {
+		columns = append(columns, "left")
+	}
+	return t.write(append(columns, modelColumns(ledger.Items)...), func(cells row, add func() error) error {
+		for _, label := range ledger.Labels {
+			item := ledger.Item(label.Item)
+			cells["item"], cells["rater"], cells["criterion"] = table.String(item.ID), table.String(label.Rater), table.String(label.Criterion)
+			cells["value"], cells["note"] = valueCell(label.Value), table.Optional(label.Note)
+			cells["round"], cells["rubric_version"] = number(label.Round), number(label.Version)
+			cells["blind"], cells["purpose"] = table.JSON(strconv.FormatBool(label.Blind)), table.String(label.Purpose.String())
+			cells["time"] = table.String(label.Time.UTC().Format(time.RFC3339))
+			if label.Duration > 0 {
+				cells["seconds"] = table.JSON(strconv.FormatFloat(float64(label.Duration.Milliseconds())/1000, 'f', -1, 64))
+			}
+			if label.Swapped {
+				cells["left"] = table.String(rubrics.B)
+			} else if len(item.Lengths) == 2 && label.Source != record.FromImport {
+				cells["left"] = table.String(rubrics.A)
+			}
+			cells.setModels(item.Models)
+			if err := add(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Answer is what a rater, a judge or the consensus says about one criterion of an item.
+type Answer struct {
+	Item      record.ItemNo
+	Criterion string
+	Who       string
+	Value     rubrics.Value
+}
+
+// BlindAnswers lists the labels that count towards agreement. Of a rater's several rounds, the first stands.
+func BlindAnswers(ledger *record.Ledger) []Answer {
+	var answers []Answer
+	seen := map[Answer]bool{}
+	for _, label := range ledger.Labels {
+		current := ledger.Rubric().Criterion(label.Criterion)
+		if !label.Blind || label.Purpose != record.Work || current == nil ||
+			!current.Comparable(ledger.Rubrics[label.Version-1].Criterion(label.Criterion)) {
+			continue
+		}
+		if answer := (Answer{Item: label.Item, Criterion: current.ID, Who: label.Rater}); !seen[answer] {
+			seen[answer] = true
+			answer.Value = label.Value
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+// Wide writes a row for each item and criterion, and a column for each rater or judge.
+func (t Target) Wide(heads []record.Head, answers []Answer) (int, error) {
+	columns := newColumns("item", "criterion")
+	for _, a := range answers {
+		columns.of(a.Who, "rater ")
+	}
+	return t.write(columns.names, func(cells row, add func() error) error {
+		for _, group := range byQuestion(answers) {
+			cells["item"], cells["criterion"] = table.String(heads[group[0].Item-1].ID), table.String(group[0].Criterion)
+			for _, a := range group {
+				cells[columns.of(a.Who, "")] = wideCell(a.Value)
+			}
+			if err := add(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// byQuestion groups answers by item and criterion, in the order of the items.
+func byQuestion(answers []Answer) [][]Answer {
+	var groups [][]Answer
+	places := map[Answer]int{}
+	for _, a := range answers {
+		question := Answer{Item: a.Item, Criterion: a.Criterion}
+		at, ok := places[question]
+		if !ok {
+			at, groups = len(groups), append(groups, nil)
+			places[question] = at
+		}
+		groups[at] = append(groups[at], a)
+	}
+	slices.SortStableFunc(groups, func(a, b []Answer) int { return int(a[0].Item) - int(b[0].Item) })
+	return groups
+}
