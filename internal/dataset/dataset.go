@@ -4,6 +4,7 @@
 package dataset
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"strings"
@@ -116,9 +117,15 @@ type Sink struct {
 }
 
 // Read streams the whole file, and stops at the first error.
-func (f *File) Read(sink Sink) error {
+func (f *File) Read(sink Sink) error { return f.ReadContext(context.Background(), sink) }
+
+// ReadContext is Read that also stops when ctx ends.
+func (f *File) ReadContext(ctx context.Context, sink Sink) error {
 	out := &output{file: f, sink: sink, occurrences: map[uint64]uint32{}}
 	err := f.table.Each(func(row *table.Row) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		out.row = row
 		return f.layout.read(row, out)
 	})

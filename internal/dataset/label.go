@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,6 +28,7 @@ type Label struct {
 	Informed       bool // given after seeing others' answers, so not blind
 	Swapped        bool
 	Purpose        record.Purpose
+	Intended       string // the answer that a practice label was held to
 	Duration       time.Duration
 	Time           time.Time
 
@@ -63,6 +65,17 @@ func (l *Label) Answer(c *rubrics.Criterion) (rubrics.Value, error) {
 	}
 	return rubrics.Value{}, problem.New("%w", err).At(l.File, l.Line).
 		Fix("correct the value, or say what the file's values stand for, as in --values 1=a,2=b,0=tie")
+}
+
+// Retired names a criterion as an earlier version of the rubric had it, with other levels,
+// so that no reader of the file pools its labels with today's.
+func Retired(id string, version int) string { return id + "@v" + strconv.Itoa(version) }
+
+// ParseRetired is the reverse of Retired.
+func ParseRetired(name string) (id string, version int, ok bool) {
+	id, number, _ := strings.Cut(name, "@v")
+	version, err := strconv.Atoi(number)
+	return id, version, err == nil && version > 0
 }
 
 // emptyAnswer stands for an empty multi-select where an empty cell means that nobody was asked.

@@ -135,8 +135,9 @@ func (l *labelFields) pickExtras(p *picker) {
 	take("left", func(l *Label, text string) { l.Swapped = strings.EqualFold(text, "b") })
 	take("purpose", func(l *Label, text string) {
 		l.Purpose = record.Purpose(max(0, slices.IndexFunc([]record.Purpose{record.Work, record.Practice, record.Check, record.Repeat},
-			func(p record.Purpose) bool { return p.String() == text })))
+			func(p record.Purpose) bool { return strings.EqualFold(p.String(), text) })))
 	})
+	take("practiceanswer", func(l *Label, text string) { l.Intended = text })
 	take("seconds", func(l *Label, text string) {
 		l.Duration, _ = time.ParseDuration(withDecimalPoint(cmp.Or(text, "0")) + "s")
 		l.Duration = max(l.Duration, 0)

@@ -31,7 +31,7 @@ const (
 	scoreListNames = "humanscores humanratings humanlabels ratings scores labels"
 	raterListNames = "raterids raters annotatorids annotators"
 	// Columns of a labels file that are neither a rater nor a criterion.
-	bookkeepingNames = "round rubricversion blind seconds time timestamp date source purpose left " +
+	bookkeepingNames = "round rubricversion blind seconds time timestamp date source purpose practiceanswer left " +
 		"mean median average avg majority consensus humanconsensus total sum agreement std sd"
 )
 
@@ -57,9 +57,12 @@ func isOneOf(name string, lists ...string) bool {
 	return false
 }
 
+// isIntended recognises the metadata of practice rounds: intended, intended_CRITERION and intended_why.
+func isIntended(name string) bool { return strings.HasPrefix(fold(name), "intended") }
+
 // isUsual reports whether a name has a meaning of its own, and so names no rater or criterion.
 func isUsual(name string) bool {
-	return isOneOf(name, idNames, questionIDs, chatNames, promptNames, systemNames, responseNames, sideANames, sideBNames,
+	return isIntended(name) || isOneOf(name, idNames, questionIDs, chatNames, promptNames, systemNames, responseNames, sideANames, sideBNames,
 		modelNames, modelANames, modelBNames, contextNames, referenceNames,
 		raterNames, judgeNames, criterionNames, valueNames, noteNames)
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,19 +23,7 @@ type Mapping struct{ Role, From string }
 
 // Lines words the summary for the user. They hold the file's own text, unescaped.
 func (s Summary) Lines() []string {
-	var found []string
-	for _, n := range []struct {
-		count int
-		noun  string
-	}{{s.Items, "item"}, {s.Labels, "label"}, {s.Verdicts, "verdict"}} {
-		if n.count > 0 {
-			found = append(found, Count(n.count, n.noun))
-		}
-	}
-	if found == nil {
-		found = []string{"nothing"}
-	}
-	lines := []string{fmt.Sprintf("Read %s from %s (%s)", strings.Join(found, ", "), s.File, s.Format)}
+	lines := []string{fmt.Sprintf("Read %s from %s (%s)", cmp.Or(Counts(s.Items, s.Labels, s.Verdicts), "nothing"), s.File, s.Format)}
 	var plain []string
 	for _, m := range s.Mapped {
 		if m.Role == m.From {
@@ -59,6 +48,17 @@ func (s Summary) Lines() []string {
 		lines = append(lines, "  "+note)
 	}
 	return lines
+}
+
+// Counts words those of the numbers that are not zero.
+func Counts(items, labels, verdicts int) string {
+	var found []string
+	for i, n := range []int{items, labels, verdicts} {
+		if n > 0 {
+			found = append(found, Count(n, []string{"item", "label", "verdict"}[i]))
+		}
+	}
+	return strings.Join(found, ", ")
 }
 
 // Count words a number of things, as in "1 item" and "2,000 items".

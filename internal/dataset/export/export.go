@@ -10,6 +10,7 @@ import (
 
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -17,6 +18,8 @@ import (
 type Target struct {
 	Out    io.Writer
 	Format string
+	// Screen is set when Out is a terminal, which must not be sent the control characters in a text.
+	Screen bool
 }
 
 // EachItem visits a study's items with their text, in order.
@@ -27,14 +30,20 @@ type row map[string]table.Cell
 
 // write writes the rows that fill adds, and counts them. A row is emptied once added, to be filled again.
 func (t Target) write(columns []string, fill func(cells row, add func() error) error) (rows int, err error) {
-	w, err := table.NewWriter(t.Out, t.Format, columns)
+	header := slices.Clone(columns)
+	for i := 0; t.Screen && i < len(header); i++ {
+		header[i] = visible.Line(header[i])
+	}
+	w, err := table.NewWriter(t.Out, t.Format, header)
 	if err != nil {
 		return 0, err
 	}
 	named, cells := row{}, make([]table.Cell, len(columns))
 	err = fill(named, func() error {
 		for i, name := range columns {
-			cells[i] = named[name]
+			if cells[i] = named[name]; t.Screen {
+				cells[i] = cells[i].Map(visible.Text)
+			}
 		}
 		clear(named)
 		rows++
@@ -49,7 +58,7 @@ func (t Target) write(columns []string, fill func(cells row, add func() error) e
 func number(n int) table.Cell { return table.JSON(strconv.Itoa(n)) }
 
 func valueCell(v rubrics.Value) table.Cell {
-	if v.Kind() == rubrics.KindNumber {
+	if v.Kind() == rubrics.KindNumber || v.Kind() == rubrics.KindSpans {
 		return table.JSON(v.String())
 	}
 	return table.String(v.String())
@@ -76,7 +85,7 @@ func valueJSON(v rubrics.Value) string {
 	switch v.Kind() {
 	case rubrics.KindNone:
 		return "null"
-	case rubrics.KindNumber:
+	case rubrics.KindNumber, rubrics.KindSpans:
 		return v.String()
 	}
 	return jsonOf(v.String())

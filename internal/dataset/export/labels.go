@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/rubrics"
@@ -17,10 +18,14 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 	if slices.Contains(responseColumns(ledger.Items), "response_a") {
 		columns = append(columns, "left")
 	}
+	if slices.ContainsFunc(ledger.Labels, func(l record.Label) bool { return l.Target != "" }) {
+		columns = append(columns, "practice_answer")
+	}
 	return t.write(append(columns, modelColumns(ledger.Items)...), func(cells row, add func() error) error {
 		for _, label := range ledger.Labels {
 			item := ledger.Item(label.Item)
-			cells["item"], cells["rater"], cells["criterion"] = table.String(item.ID), table.String(label.Rater), table.String(label.Criterion)
+			cells["item"], cells["rater"], cells["criterion"] = table.String(item.ID), table.String(label.Rater), table.String(criterionName(ledger, label))
+			cells["practice_answer"] = table.Optional(label.Target)
 			cells["value"], cells["note"] = valueCell(label.Value), table.Optional(label.Note)
 			cells["round"], cells["rubric_version"] = number(label.Round), number(label.Version)
 			cells["blind"], cells["purpose"] = table.JSON(strconv.FormatBool(label.Blind)), table.String(label.Purpose.String())
@@ -42,6 +47,22 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 	})
 }
 
+// currentCriterion is nil if the rubric has dropped the label's criterion, or changed its levels.
+func currentCriterion(ledger *record.Ledger, label record.Label) *rubrics.Criterion {
+	current := ledger.Rubric().Criterion(label.Criterion)
+	if current == nil || label.Version < len(ledger.Rubrics) && !current.Comparable(ledger.Rubrics[label.Version-1].Criterion(current.ID)) {
+		return nil
+	}
+	return current
+}
+
+func criterionName(ledger *record.Ledger, label record.Label) string {
+	if current := currentCriterion(ledger, label); current != nil {
+		return current.ID
+	}
+	return dataset.Retired(label.Criterion, label.Version)
+}
+
 // Answer is what a rater, a judge or the consensus says about one criterion of an item.
 type Answer struct {
 	Item      record.ItemNo
@@ -55,9 +76,8 @@ func BlindAnswers(ledger *record.Ledger) []Answer {
 	var answers []Answer
 	seen := map[Answer]bool{}
 	for _, label := range ledger.Labels {
-		current := ledger.Rubric().Criterion(label.Criterion)
-		if !label.Blind || label.Purpose != record.Work || current == nil ||
-			!current.Comparable(ledger.Rubrics[label.Version-1].Criterion(label.Criterion)) {
+		current := currentCriterion(ledger, label)
+		if !label.Blind || label.Purpose != record.Work || current == nil {
 			continue
 		}
 		if answer := (Answer{Item: label.Item, Criterion: current.ID, Who: label.Rater}); !seen[answer] {

@@ -45,6 +45,9 @@ func Optional(text string) Cell {
 // JSON is a cell that holds a number, truth value, list or object, spelled as JSON.
 func JSON(text string) Cell { return Cell{text, literal} }
 
+// Map is the cell with its text changed.
+func (c Cell) Map(change func(string) string) Cell { return Cell{change(c.text), c.kind} }
+
 // Writer writes rows under fixed columns. The output is whole only after Close.
 type Writer interface {
 	Write(cells []Cell) error

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jury/jury/internal/dataset"
+	"github.com/jury/jury/internal/ingest"
+)
+
+func init() { register(groupStudy, initCommand) }
+
+func initCommand() *cobra.Command {
+	var src ingest.Source
+	var rubric string
+	var pilot uint
+	cmd := &cobra.Command{
+		Use:   "init DIR FILE... --rubric NAME|FILE",
+		Short: "Make a study from files of responses",
+		Long: `Makes a study in DIR from files of responses, and from files of labels or verdicts if you have any.
+If anything is wrong with them, nothing is left behind.
+
+` + fieldsHelp,
+		Example: `  jury init study responses.jsonl --rubric quality
+  jury init study responses.csv labels.csv --rubric my-rubric.yaml --pilot 20
+  jury init study model_answer/*.jsonl --rubric preference --pairs
+  jury init study log.json --rubric answer --prompt case.question --response run.text`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := args[0]
+			src.Paths = args[1:]
+			if _, err := createStudy(cmd, dir, rubric, int(pilot), &src); err != nil {
+				return err
+			}
+			next := "jury label"
+			if filepath.Clean(dir) != "." {
+				next += " " + dir
+			}
+			printLines(cmd, []string{"The study is ready. Start with: " + next})
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&rubric, "rubric", "", "a built-in rubric (see: jury rubric list), or a YAML file: `NAME|FILE`")
+	cmd.Flags().UintVar(&pilot, "pilot", 0, "put only `N` random items in round 1")
+	_ = cmd.MarkFlagRequired("rubric")
+	addSourceFlags(cmd, &src, dataset.Items|dataset.Labels)
+	return cmd
+}

@@ -1,0 +1,227 @@
+package ingest
+
+import (
+	"strings"
+	"time"
+
+	"github.com/jury/jury/internal/dataset"
+	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
+)
+
+// labelSet gathers the files' labels before any is written. Only then is it known which of
+// several values stands, and so that the same files add nothing the second time.
+type labelSet struct {
+	run       *run
+	questions questions
+	rounds    *roundPlan
+	raters    map[string]string // one spelling, by every spelling met and by RaterKey
+
+	labels     []label
+	lastOnItem map[record.ItemNo]int32 // index in labels, plus 1
+	overruled  int
+}
+
+type label struct {
+	question
+	item     record.ItemNo
+	previous int32 // on the same item
+	rater    string
+	value    rubrics.Value
+	round    int // as the file says; 0 if it does not
+	purpose  record.Purpose
+	informed bool
+	swapped  bool
+	note     string
+	intended string
+	duration time.Duration
+	time     time.Time
+}
+
+func newLabelSet(r *run) (*labelSet, error) {
+	set := &labelSet{run: r, raters: map[string]string{}, lastOnItem: map[record.ItemNo]int32{}, rounds: &roundPlan{}}
+	set.questions = questions{rename: r.source.Rename, result: &r.result, found: map[asking]question{}}
+	_, inForce := r.study.Rubric()
+	return set, r.study.Store.View(func(tx *store.Tx) error {
+		versions, err := tx.Rubrics()
+		if err == nil {
+			set.questions.versions = versions[:inForce]
+		}
+		return err
+	})
+}
+
+func (set *labelSet) take(f *dataset.File, l *dataset.Label) error {
+	if l.Judge {
+		set.run.result.note("Left out: the verdicts in %s.", l.File)
+		return nil
+	}
+	no, err := set.run.items.find(l)
+	if err != nil {
+		return err
+	}
+	item := set.run.items.known[no-1]
+	asked, err := set.questions.of(f, l, item)
+	if err != nil || asked.Criterion == nil {
+		return err
+	}
+	value, err := asked.answer(l, item)
+	if err != nil {
+		return err
+	} else if value.IsZero() {
+		set.run.result.Missing++
+		return nil
+	}
+	rater, err := set.rater(l)
+	if err != nil {
+		return err
+	}
+	given := label{
+		question: asked, item: no, rater: rater, value: value, round: l.Round, purpose: l.Purpose, informed: l.Informed,
+		swapped: l.Swapped && item.responses == 2, note: strings.Clone(l.Note), intended: strings.Clone(l.Intended), duration: l.Duration, time: l.Time,
+	}
+	if set.run.source.Round > 0 {
+		given.round = set.run.source.Round
+	}
+	set.put(given)
+	return nil
+}
+
+func (c *catalogue) find(l *dataset.Label) (record.ItemNo, error) {
+	no, ok := c.numbers[l.Item]
+	if !ok {
+		return 0, problem.New("the study has no item %q", l.Item).At(l.File, l.Line).
+			Fix("import the items first, or name the field that holds their ids with --id; jury export items lists them")
+	}
+	return no, nil
+}
+
+func (set *labelSet) rater(l *dataset.Label) (string, error) {
+	if name, ok := set.raters[l.Rater]; ok {
+		return name, nil
+	}
+	if err := study.CheckName(l.Rater); err != nil {
+		return "", problem.New("%w", err).At(l.File, l.Line)
+	}
+	spelled := strings.Clone(l.Rater)
+	name, ok := set.raters[record.RaterKey(spelled)]
+	if !ok {
+		name = spelled
+		set.raters[record.RaterKey(spelled)] = name
+	}
+	set.raters[spelled] = name
+	return name, nil
+}
+
+// put adds a label, in place of an earlier row that says the same of the same thing.
+func (set *labelSet) put(l label) {
+	for at := set.lastOnItem[l.item]; at > 0; at = set.labels[at-1].previous {
+		old := &set.labels[at-1]
+		if old.Criterion == l.Criterion && old.rater == l.rater && old.round == l.round && old.purpose == l.purpose && old.informed == l.informed {
+			if old.value != l.value {
+				set.overruled++
+			}
+			l.previous = old.previous
+			*old = l
+			return
+		}
+	}
+	l.previous = set.lastOnItem[l.item]
+	set.labels = append(set.labels, l)
+	set.lastOnItem[l.item] = int32(len(set.labels))
+}
+
+// write queues the labels that the study lacks.
+func (set *labelSet) write(batch *store.Import) error {
+	if len(set.labels) == 0 {
+		return nil
+	}
+	result := &set.run.result
+	if set.overruled > 0 {
+		result.note("Given more than once with different values, of which the last stands: %s.", dataset.Count(set.overruled, "label"))
+	}
+	ledger, err := set.run.study.Ledger()
+	if err != nil {
+		return err
+	}
+	if err := set.rounds.prepare(set.run, ledger, set.labels); err != nil {
+		return err
+	}
+	history := newHistory(ledger)
+	// Blind labels go first, so that one given after discussion ends up current in whatever order the rows were.
+	for _, informed := range []bool{false, true} {
+		for i := range set.labels {
+			if l := &set.labels[i]; l.informed == informed {
+				if err := set.writeOne(batch, l, history); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (set *labelSet) writeOne(batch *store.Import, l *label, history *history) error {
+	earlier := history.of(l)
+	round, err := set.rounds.place(l, earlier)
+	if err != nil {
+		return err
+	}
+	e := record.Event{
+		Kind: record.KindLabel, Source: record.FromImport, Item: l.item, Rater: l.rater, Criterion: l.ID, Version: l.version, Round: round,
+		Value: l.value, Note: l.note, Target: l.intended, Purpose: l.purpose, Swapped: l.swapped, Duration: l.duration, Time: l.time,
+	}
+	for _, old := range earlier {
+		if old.Round != round {
+			continue
+		}
+		if old.Value == l.value && (old.Current || !l.informed) {
+			set.run.result.KnownLabels++
+			return nil
+		}
+		e.Supersedes = old.Seq
+	}
+	if e.Supersedes != 0 {
+		set.run.result.Changed++
+	}
+	if l.informed {
+		// An imported label counts as blind, so this one is logged as it first happened: after an exposure.
+		e.Source = record.FromTerminal
+		seen := record.Event{Kind: record.KindExposure, Source: record.FromImport, Topic: record.SawLabels, Item: l.item, Rater: l.rater, Round: round, Time: l.time}
+		if err := batch.AddEvent(seen); err != nil {
+			return err
+		}
+	}
+	return batch.AddEvent(e)
+}
+
+// history finds the labels that the study already has.
+type history struct {
+	ledger  *record.Ledger
+	onItem  map[record.ItemNo][]int32
+	scratch []record.Label
+}
+
+func newHistory(ledger *record.Ledger) *history {
+	h := &history{ledger: ledger, onItem: map[record.ItemNo][]int32{}}
+	for i, l := range ledger.Labels {
+		h.onItem[l.Item] = append(h.onItem[l.Item], int32(i))
+	}
+	return h
+}
+
+// of lists the rater's labels on the same question, oldest first. The next call reuses the list.
+func (h *history) of(l *label) []record.Label {
+	h.scratch = h.scratch[:0]
+	for _, at := range h.onItem[l.item] {
+		old := h.ledger.Labels[at]
+		if old.Purpose == l.purpose && strings.EqualFold(old.Criterion, l.ID) && strings.EqualFold(old.Rater, l.rater) &&
+			l.Comparable(h.ledger.Rubrics[old.Version-1].Criterion(l.ID)) {
+			h.scratch = append(h.scratch, old)
+		}
+	}
+	return h.scratch
+}
