@@ -4,6 +4,7 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -41,6 +42,12 @@ func New(name string, data []byte) (File, error) {
 func Decode[T any](f File, into *T) error {
 	if err := f.checkLimits(); err != nil {
 		return err
+	}
+	// The library would zero the defaults for a file of comments alone.
+	if !slices.ContainsFunc(lexer.Tokenize(f.Text), func(t *token.Token) bool {
+		return t.Type != token.CommentType && t.Type != token.DocumentHeaderType
+	}) {
+		return nil
 	}
 	err := yaml.UnmarshalWithOptions([]byte(f.Text), into, yaml.Strict())
 	var placed yaml.Error
