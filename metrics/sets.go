@@ -1,0 +1,188 @@
+package metrics
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// maxSets bounds the set distance, which visits every pair of different answers.
+const maxSets = 5000
+
+// Set is a multi-select answer: the positions of the chosen options, ascending.
+// An empty Set is an answer too.
+type Set []int32
+
+// Has reports whether an option was chosen.
+func (s Set) Has(option int) bool { return slices.Contains(s, int32(option)) }
+
+// Jaccard is |a ∩ b| / |a ∪ b|. Two empty sets give 1.
+func Jaccard(a, b Set) float64 {
+	both, j := 0, 0
+	for _, option := range a {
+		for j < len(b) && b[j] < option {
+			j++
+		}
+		if j < len(b) && b[j] == option {
+			both++
+		}
+	}
+	if either := len(a) + len(b) - both; either > 0 {
+		return float64(both) / float64(either)
+	}
+	return 1
+}
+
+// MajoritySet treats each option as a yes/no question. It returns the options that more than half
+// of the answers hold, and those that exactly half do.
+func MajoritySet(answers []Set) (chosen, tied Set) {
+	votes := slices.Concat(answers...)
+	slices.Sort(votes)
+	for start, end := 0, 0; start < len(votes); start = end {
+		for end = start; end < len(votes) && votes[end] == votes[start]; {
+			end++
+		}
+		if lead := 2*(end-start) - len(answers); lead > 0 {
+			chosen = append(chosen, votes[start])
+		} else if lead == 0 {
+			tied = append(tied, votes[start])
+		}
+	}
+	return chosen, tied
+}
+
+// setLevels numbers different sets. The first are the empty set and each single option: all at
+// distance 1 from each other, they are the levels that pseudo-items are made of.
+type setLevels struct {
+	sets   []Set
+	pads   []int32
+	number map[string]int32
+	key    []byte
+}
+
+func newSetLevels(options int) *setLevels {
+	l := &setLevels{number: map[string]int32{}}
+	l.pads = append(l.pads, l.level(nil))
+	for option := range int32(options) {
+		l.pads = append(l.pads, l.level(Set{option}))
+	}
+	return l
+}
+
+func (l *setLevels) level(s Set) int32 {
+	l.key = l.key[:0]
+	for _, option := range s {
+		l.key = binary.AppendUvarint(l.key, uint64(option))
+	}
+	level, ok := l.number[string(l.key)]
+	if !ok {
+		level = int32(len(l.sets))
+		l.number[string(l.key)], l.sets = level, append(l.sets, s)
+	}
+	return level
+}
+
+func (l *setLevels) between(a, b int32) float64 { return 1 - Jaccard(l.sets[a], l.sets[b]) }
+
+func (l *setLevels) from(shares []float64) []float64 {
+	mean := make([]float64, len(shares))
+	for a := range int32(len(shares)) {
+		for b := range a {
+			d := l.between(a, b)
+			mean[a] += shares[b] * d
+			mean[b] += shares[a] * d
+		}
+	}
+	return mean
+}
+
+// SetTable holds multi-select labels. A label's Level is an index into Sets; Scale is not used.
+type SetTable struct {
+	*Table
+	Options int
+	Sets    []Set
+}
+
+// Option is the table of one option as a yes/no criterion, in which level 1 is yes.
+func (t SetTable) Option(option int) *Table {
+	return t.recode(Nominal(2), func(level int32) int32 { return int32(oneIf(t.Sets[level].Has(option))) })
+}
+
+// recode is a copy of the table with other levels.
+func (t *Table) recode(s Scale, to func(level int32) int32) *Table {
+	out := *t
+	out.Scale, out.Labels = s, make([]Label, len(t.Labels))
+	for i, label := range t.Labels {
+		out.Labels[i] = Label{label.Rater, to(label.Level)}
+	}
+	return &out
+}
+
+// Jaccard is each item's mean [Jaccard] over its pairs of raters, averaged over items.
+func (t SetTable) Jaccard() Estimate { return t.overPairs(Jaccard) }
+
+// Exact is each item's share of rater pairs that chose the same set, averaged over items.
+func (t SetTable) Exact() Estimate {
+	return t.overPairs(func(a, b Set) float64 { return oneIf(slices.Equal(a, b)) })
+}
+
+func (t SetTable) overPairs(like func(a, b Set) float64) Estimate {
+	tallier := newTallier(Nominal(len(t.Sets)))
+	unlike := func(a, b int32) float64 { return 1 - like(t.Sets[a], t.Sets[b]) }
+	return Design{Prompts: t.Prompts}.ratio(t.Len(), 0, 1, func(i int) (float64, float64) {
+		if labels := t.Item(i); len(labels) >= 2 {
+			return 1 - overPairs(tallier.count(labels), float64(len(labels)), unlike), 1
+		}
+		return 0, 0
+	})
+}
+
+// Alpha is Krippendorff's alpha over whole sets, with D = 1 − [Jaccard] (Passonneau 2006), and
+// again with D = 1 for any two different sets.
+func (t SetTable) Alpha() (jaccard, exact Estimate) {
+	levels, renumbered := newSetLevels(t.Options), make([]int32, len(t.Sets))
+	for i := range renumbered {
+		renumbered[i] = -1
+	}
+	table := t.recode(Scale{}, func(level int32) int32 {
+		if renumbered[level] < 0 {
+			renumbered[level] = levels.level(t.Sets[level])
+		}
+		return renumbered[level]
+	})
+	table.Scale = Nominal(len(levels.sets))
+	p, nominal := table.Panel(), distance{form: different}
+	exact = p.alphaBy(levels.pads, nominal.between, nominal.from)
+	if len(levels.sets) > maxSets {
+		return Undefined(TooManyValues, p.n), exact
+	}
+	return p.alphaBy(levels.pads, levels.between, levels.from), exact
+}
+
+// alphaBy takes any distance under which the padLevels are 1 apart.
+func (p *Panel) alphaBy(padLevels []int32, between func(k, l int32) float64, from func([]float64) []float64) Estimate {
+	if why := needItems(p.n, 2); why != 0 {
+		return Undefined(why, p.n)
+	}
+	labels := 0.0
+	for i, pat := range p.patterns {
+		labels += oneIf(pat.m >= 2) * p.count[i] * pat.m
+	}
+	run := newPanelRun(p, coefficient{
+		weigh: func(m float64) (u, v float64) {
+			u = oneIf(m >= 2) * m * float64(p.n) / labels
+			return u, u
+		},
+		distance: func([]float64) distance { return distance{form: different} },
+		chance:   func(_ distance, shares []float64) []float64 { return from(shares) },
+	})
+	if levelsUsed(run.totals) < 2 {
+		return Undefined(NoVariation, p.n)
+	}
+	run.padLevels = padLevels
+	for _, pat := range p.patterns {
+		run.own = append(run.own, overPairs(pat.tallies, pat.m, between))
+	}
+	point, _, _ := run.fit(unpadded)
+	point.observed *= 1 - 1/labels
+	return Estimate{Value: point.coefficient(), N: p.n}.bounded(p.prompts, -1, 1, run.padded)
+}
