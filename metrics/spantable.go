@@ -49,7 +49,7 @@ func (t SpanTable) F1() (classes Classes, iou Estimate) {
 // Alpha is Krippendorff's nominal alpha with each code point as a unit that is marked or not,
 // whatever the label. It needs each text's length in code points. N counts items.
 //
-// Most of a text is unmarked, so a pseudo-item is as long as what a prompt has marked on average.
+// Most of a text is unmarked, so a pseudo-item holds as many labels as a marked text has marks.
 func (t SpanTable) Alpha(lengths []int32) Estimate {
 	texts := make([]coverage, t.Len())
 	for i := range texts {
@@ -60,10 +60,9 @@ func (t SpanTable) Alpha(lengths []int32) Estimate {
 
 // coverage sums over the code points of a text, of which c of m raters marked each.
 type coverage struct {
-	labels    float64 // Σ m
-	marks     float64 // Σ c
-	apart     float64 // Σ 2c(m−c)/(m−1)
-	contested float64 // Σ m, where c > 0
+	labels float64 // Σ m
+	marks  float64 // Σ c
+	apart  float64 // Σ 2c(m−c)/(m−1)
 }
 
 // cover sweeps over the edges of the spans, in time that does not depend on the text's length.
@@ -86,7 +85,6 @@ func cover(answers [][]Span, length int32) (c coverage) {
 		run := float64(e.at - at)
 		c.marks += run * marking
 		c.apart += run * 2 * marking * (m - marking) / (m - 1)
-		c.contested += run * m * oneIf(marking > 0)
 		marking += oneIf(depth[e.rater]+e.step > 0) - oneIf(depth[e.rater] > 0)
 		depth[e.rater], at = depth[e.rater]+e.step, e.at
 	}
@@ -98,7 +96,6 @@ func (c *coverage) add(o coverage, weight float64) {
 	c.labels += weight * o.labels
 	c.marks += weight * o.marks
 	c.apart += weight * o.apart
-	c.contested += weight * o.contested
 }
 
 func (c coverage) disagreement() disagreement {
@@ -117,10 +114,10 @@ func (c coverage) influence(part coverage) float64 {
 
 func (d Design) codePointAlpha(texts []coverage) Estimate {
 	var all coverage
-	n, labels, mass := 0, 0.0, 0.0
+	n, labels, marked := 0, 0.0, 0.0
 	for i, text := range texts {
 		if text.labels > 0 {
-			n, labels, mass = n+1, labels+text.labels, mass+d.weight(i)
+			n, labels, marked = n+1, labels+text.labels, marked+d.weight(i)*oneIf(text.marks > 0)
 			all.add(text, d.weight(i))
 		}
 	}
@@ -133,7 +130,7 @@ func (d Design) codePointAlpha(texts []coverage) Estimate {
 	}
 	point.observed *= 1 - 1/labels
 	g := d.clusters(len(texts), func(i int) float64 { return oneIf(texts[i].labels > 0) })
-	size := g.pad * all.contested / mass
+	size := g.pad * all.marks / marked
 	return Estimate{Value: point.coefficient(), N: n}.bounded(g.prompts, -1, 1, func(toward side) (float64, float64) {
 		padded := all
 		var pseudo []coverage
