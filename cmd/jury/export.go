@@ -14,12 +14,13 @@ import (
 	"github.com/jury/jury/internal/dataset/export"
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/internal/verdicts"
 	"github.com/jury/jury/internal/wholefile"
 )
 
 func init() {
 	register(groupResults, func() *cobra.Command {
-		return parent("export", "Write items, labels, consensus or verdicts to a file", exportItems(), exportLabels())
+		return parent("export", "Write items, labels, consensus or verdicts to a file", exportItems(), exportLabels(), exportVerdicts())
 	})
 }
 
@@ -58,6 +59,32 @@ a rater who changed an answer after seeing others' has a second row. Excluded wo
 		return to.Labels(ledger)
 	})
 	cmd.Flags().BoolVar(&wide, "wide", false, "a column per rater, with only their first blind label of real work")
+	return cmd
+}
+
+func exportVerdicts() *cobra.Command {
+	var wide bool
+	cmd := exportCommand("csv", &cobra.Command{
+		Use:   "verdicts",
+		Short: "Every sample of the judges' current verdicts",
+		Long: `Writes a row for each sample: item, judge, criterion, value, failure, rationale, and the judge's version and model.
+A failed sample has an empty value. Only the version of each judge that reports show is written.`,
+		Example: `  jury export verdicts -o verdicts.csv
+  jury export verdicts --wide`,
+	}, func(s *study.Study, to export.Target) (int, error) {
+		series, err := verdicts.For(s.As("")).Current(verdicts.Detail(!wide))
+		if err != nil {
+			return 0, err
+		}
+		heads, err := s.Heads()
+		if err != nil {
+			return 0, err
+		} else if wide {
+			return to.Wide(heads, export.Votes(series))
+		}
+		return to.Verdicts(heads, series)
+	})
+	cmd.Flags().BoolVar(&wide, "wide", false, "a column per judge, with the most frequent value of its samples")
 	return cmd
 }
 

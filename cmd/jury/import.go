@@ -26,6 +26,13 @@ unless a column "blind" says false. A changed value supersedes the earlier one.`
 				Example: `  jury import labels labels.csv
   jury import labels ana.xlsx --name ana --criterion quality
   jury import labels votes.json --id idx --raters first,second --values 1=a,2=b,0=tie`,
+			}),
+			importCommand(dataset.Verdicts, &cobra.Command{
+				Short: "Add verdicts that a judge gave elsewhere",
+				Long: `Adds verdicts: item, judge, criterion and value, and a rationale if there is one. Repeated rows are samples.
+A value that is empty or off the scale is a failure. A score may lie between two levels.`,
+				Example: `  jury import verdicts judge.csv
+  jury import verdicts run.eval --rename match=quality --values pass=good,fail=bad`,
 			}))
 	})
 }

@@ -64,6 +64,14 @@ func addSourceFlags(cmd *cobra.Command, src *ingest.Source, kinds dataset.Kind) 
 	flags.StringVar(&options.Encoding, "encoding", "", "the text's `ENCODING`, such as windows-1252 (default: UTF-8, or UTF-16)")
 }
 
+// sourceResponses tells whether src.Paths hold single responses (1) or pairs (2).
+func sourceResponses(cmd *cobra.Command, src *ingest.Source) (int, error) {
+	offerPicker(cmd, src)
+	return src.Responses()
+}
+
+func offerPicker(*cobra.Command, *ingest.Source) {}
+
 // createStudy makes a study in dir from src.Paths and a built-in rubric or a file, and says what it read.
 func createStudy(cmd *cobra.Command, dir, rubric string, pilot int, src *ingest.Source) (s *study.Study, err error) {
 	_, yaml, err := rubrics.Load(rubric)
@@ -82,8 +90,11 @@ func runImport(cmd *cobra.Command, src *ingest.Source, do func(context.Context) 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-	_ = src
+	offerPicker(cmd, src)
+	bar := newProgressBar(cmd.ErrOrStderr())
+	src.Progress = bar.show
 	result, err := do(ctx)
+	bar.clear()
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; nothing was imported")
 	} else if err != nil {

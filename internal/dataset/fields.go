@@ -164,7 +164,7 @@ func (p *picker) given(flag string, names ...string) []field {
 			fields = append(fields, found)
 		} else if name != None && p.err == nil {
 			p.err = problem.New("there is no field %q", name).At(p.file.Name(), 0).
-				Fix("give %s one of: %s", flag, someOf(p.file.fieldNames()))
+				Fix("give %s one of: %s", flag, SomeOf(p.file.fieldNames()))
 		}
 	}
 	return fields

@@ -25,8 +25,9 @@ type Label struct {
 
 	// What jury's own export adds; zero where a file does not say.
 	Round, Version int
-	Informed       bool // given after seeing others' answers, so not blind
-	Swapped        bool
+	Informed       bool   // given after seeing others' answers, so not blind
+	Sided, Swapped bool   // whether the file says which response was on the left, and whether b was
+	Failure        string // why a judge's sample has no value
 	Purpose        record.Purpose
 	Intended       string // the answer that a practice label was held to
 	Duration       time.Duration

@@ -64,7 +64,7 @@ func (f *File) pickLabels(p *picker, ids []field, items *itemFields) (*labelFiel
 		f.mapped("id", l.ids...)
 		if l.ids == nil && l.rater.exists() {
 			return nil, problem.New("no field says which item each label is for").At(f.Name(), 0).
-				Fix("name it with --id FIELD; the fields are: %s", someOf(f.fieldNames()))
+				Fix("name it with --id FIELD; the fields are: %s", SomeOf(f.fieldNames()))
 		} else if l.ids == nil {
 			f.note("No field names the item, so each row is one, numbered from 1.")
 		}
@@ -82,7 +82,7 @@ func (f *File) pickLabels(p *picker, ids []field, items *itemFields) (*labelFiel
 func (f *File) errNoLabels() error {
 	return problem.New("jury cannot tell which fields hold the labels").At(f.Name(), 0).
 		Fix("use the columns item, rater, criterion, value; or name them with --id, --rater and --value, "+
-			"or a column per rater with --raters; the fields are: %s", someOf(f.fieldNames()))
+			"or a column per rater with --raters; the fields are: %s", SomeOf(f.fieldNames()))
 }
 
 // pickAnswers finds the fields that hold the answers, and reports whether there are any.

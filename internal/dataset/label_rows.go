@@ -11,6 +11,7 @@ import (
 
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
 )
 
 // readAlone reads a row whose item is not needed.
@@ -132,7 +133,13 @@ func (l *labelFields) pickExtras(p *picker) {
 	take("blind", func(l *Label, text string) {
 		l.Informed = strings.EqualFold(text, "false") || strings.EqualFold(text, "no") || text == "0"
 	})
-	take("left", func(l *Label, text string) { l.Swapped = strings.EqualFold(text, "b") })
+	take("left", func(l *Label, text string) {
+		l.Swapped = strings.EqualFold(text, rubrics.B)
+		l.Sided = l.Swapped || strings.EqualFold(text, rubrics.A)
+	})
+	if l.judge {
+		take("failure", func(l *Label, text string) { l.Failure = text })
+	}
 	take("purpose", func(l *Label, text string) {
 		l.Purpose = record.Purpose(max(0, slices.IndexFunc([]record.Purpose{record.Work, record.Practice, record.Check, record.Repeat},
 			func(p record.Purpose) bool { return strings.EqualFold(p.String(), text) })))

@@ -76,7 +76,7 @@ func (p *Pairer) Add(item *record.Item, model string) error {
 func (p *Pairer) Each(baseline string, yield func(*record.Item) error) error {
 	base := slices.IndexFunc(p.models, func(model string) bool { return strings.EqualFold(model, baseline) })
 	if baseline != "" && base < 0 {
-		return problem.New("no response is from the baseline %q", baseline).Fix("give --baseline one of: %s", someOf(p.models))
+		return problem.New("no response is from the baseline %q", baseline).Fix("give --baseline one of: %s", SomeOf(p.models))
 	}
 	if err := p.buffer.Flush(); err != nil {
 		return err
@@ -109,7 +109,7 @@ func (p *Pairer) Each(baseline string, yield func(*record.Item) error) error {
 		}
 	}
 	if len(made) == 0 {
-		return problem.New("no prompt was answered by two models, so there is nothing to pair (models found: %s)", someOf(p.models)).
+		return problem.New("no prompt was answered by two models, so there is nothing to pair (models found: %s)", SomeOf(p.models)).
 			Fix("add the other models' files, or name the model's field with --model; prompts must match exactly")
 	}
 	return nil

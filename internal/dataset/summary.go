@@ -36,7 +36,7 @@ func (s Summary) Lines() []string {
 		lines = append(lines, "  fields: "+strings.Join(plain, "; "))
 	}
 	if s.Metadata != nil && s.Items > 0 {
-		lines = append(lines, "  metadata, hidden from raters: "+someOf(s.Metadata))
+		lines = append(lines, "  metadata, hidden from raters: "+SomeOf(s.Metadata))
 	}
 	if s.Empty > 0 {
 		lines = append(lines, "  Kept as they are: "+Count(s.Empty, "empty response")+".")
@@ -73,8 +73,8 @@ func Count(n int, noun string) string {
 	return digits + " " + noun
 }
 
-// someOf lists names, cut short if there are many.
-func someOf(names []string) string {
+// SomeOf lists names, cut short if there are many.
+func SomeOf(names []string) string {
 	const most = 24
 	if len(names) <= most {
 		return strings.Join(names, ", ")
@@ -88,6 +88,6 @@ func (f *File) note(format string, args ...any) {
 
 func (f *File) mapped(role string, fields ...field) {
 	if names := namesOf(fields); len(names) > 0 {
-		f.summary.Mapped = append(f.summary.Mapped, Mapping{role, someOf(names)})
+		f.summary.Mapped = append(f.summary.Mapped, Mapping{role, SomeOf(names)})
 	}
 }

@@ -45,7 +45,7 @@ func (f *File) errUnclear(missing string, guess Fields) error {
 	if missing == "response" {
 		how = "--response FIELD (several, for a column per model), or a pair with --response-a and --response-b"
 	}
-	return problem.New("%w", u).At(f.Name(), 0).Fix("name it with %s; the fields are: %s", how, someOf(names))
+	return problem.New("%w", u).At(f.Name(), 0).Fix("name it with %s; the fields are: %s", how, SomeOf(names))
 }
 
 // fieldNames lists the columns, with the paths inside those that are nested.

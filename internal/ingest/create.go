@@ -14,6 +14,7 @@ import (
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/settings"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/internal/verdicts"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -77,6 +78,9 @@ func checkVacant(dir string, rubricYAML []byte) error {
 	path := filepath.Join(dir, study.RubricFile)
 	if there, err := os.ReadFile(path); err == nil && !bytes.Equal(there, rubricYAML) {
 		return problem.New("another rubric is here already").At(path, 0).Fix("use it with --rubric %s, or move it away", path)
+	}
+	if _, err := os.Stat(filepath.Join(dir, verdicts.File)); err == nil {
+		return problem.New("holds the %s of an earlier study", verdicts.File).At(dir, 0).Fix("move that file away, or name another folder")
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return problem.New("this is a file, not a folder for the study").At(dir, 0).Fix("the folder comes first: jury init DIR FILE...")

@@ -5,7 +5,9 @@ import (
 
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
 )
 
 // A question is a criterion as one version of the rubric has it. The zero question is none.
@@ -20,11 +22,24 @@ type questions struct {
 	rename   map[string]string
 	result   *Result
 	found    map[asking]question
+	lacking  []string // questions that a tool's raters answered
 }
 
 type asking struct {
 	name      string
 	responses uint8
+}
+
+func newQuestions(s *study.Study, rename map[string]string, result *Result) (*questions, error) {
+	q := &questions{rename: rename, result: result, found: map[asking]question{}}
+	_, inForce := s.Rubric()
+	return q, s.Store.View(func(tx *store.Tx) error {
+		versions, err := tx.Rubrics()
+		if err == nil {
+			q.versions = versions[:inForce]
+		}
+		return err
+	})
 }
 
 func (q *questions) rubric() *rubrics.Rubric { return q.versions[len(q.versions)-1] }
@@ -74,7 +89,7 @@ func (q *questions) find(f *dataset.File, given string, responses int) (question
 			return question{}, nil
 		}
 	case f.BringsCriteria() && name == given:
-		q.result.note("Left out: %s, which the rubric lacks. To keep it, add that criterion or pass --rename %s=CRITERION.", given, given)
+		q.lacking = append(q.lacking, strings.Clone(given))
 		return question{}, nil
 	default:
 		return found, problem.New("the rubric has no criterion %q, so its scale is unknown", name).
@@ -85,6 +100,19 @@ func (q *questions) find(f *dataset.File, given string, responses int) (question
 			Fix("correct the row's item or criterion")
 	}
 	return found, nil
+}
+
+// reportLacking makes an error of the questions left out only if labels were asked for and none is left.
+func (q *questions) reportLacking(fatal bool) error {
+	if q.lacking == nil {
+		return nil
+	}
+	names, remedy := dataset.SomeOf(q.lacking), "add those criteria to the rubric or pass --rename FROM=TO, then run: jury import labels FILE"
+	if fatal {
+		return problem.New("the rubric has none of the file's criteria: %s", names).Fix("%s", remedy)
+	}
+	q.result.note("Left out, as the rubric lacks them: the labels on %s. To keep them, %s.", names, remedy)
+	return nil
 }
 
 // answer reads a label's value. A missing one is the zero Value.

@@ -15,10 +15,9 @@ import (
 // labelSet gathers the files' labels before any is written. Only then is it known which of
 // several values stands, and so that the same files add nothing the second time.
 type labelSet struct {
-	run       *run
-	questions questions
-	rounds    *roundPlan
-	raters    map[string]string // one spelling, by every spelling met and by RaterKey
+	run    *run
+	rounds *roundPlan
+	raters map[string]string // one spelling, by every spelling met and by RaterKey
 
 	labels     []label
 	lastOnItem map[record.ItemNo]int32 // index in labels, plus 1
@@ -41,30 +40,17 @@ type label struct {
 	time     time.Time
 }
 
-func newLabelSet(r *run) (*labelSet, error) {
-	set := &labelSet{run: r, raters: map[string]string{}, lastOnItem: map[record.ItemNo]int32{}, rounds: &roundPlan{}}
-	set.questions = questions{rename: r.source.Rename, result: &r.result, found: map[asking]question{}}
-	_, inForce := r.study.Rubric()
-	return set, r.study.Store.View(func(tx *store.Tx) error {
-		versions, err := tx.Rubrics()
-		if err == nil {
-			set.questions.versions = versions[:inForce]
-		}
-		return err
-	})
+func newLabelSet(r *run) *labelSet {
+	return &labelSet{run: r, raters: map[string]string{}, lastOnItem: map[record.ItemNo]int32{}, rounds: &roundPlan{}}
 }
 
 func (set *labelSet) take(f *dataset.File, l *dataset.Label) error {
-	if l.Judge {
-		set.run.result.note("Left out: the verdicts in %s.", l.File)
-		return nil
-	}
 	no, err := set.run.items.find(l)
 	if err != nil {
 		return err
 	}
 	item := set.run.items.known[no-1]
-	asked, err := set.questions.of(f, l, item)
+	asked, err := set.run.questions.of(f, l, item)
 	if err != nil || asked.Criterion == nil {
 		return err
 	}

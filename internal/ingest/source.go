@@ -37,6 +37,9 @@ func (src *Source) pairing() bool { return src.Pairs || src.Baseline != "" }
 func (src *Source) open(want dataset.Kind, criteria []string) ([]*dataset.File, error) {
 	options := src.Options
 	options.Want, options.Criteria = want, criteria
+	if src.pairing() && options.Turn == 0 {
+		options.Turn = 1 // from the second turn on, each model answers a conversation of its own
+	}
 	for name := range src.Rename {
 		options.Criteria = append(options.Criteria, name)
 	}
