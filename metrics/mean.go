@@ -1,5 +1,10 @@
 package metrics
 
+import (
+	"cmp"
+	"math"
+)
+
 // Mean averages values that can lie between lo and hi; a rate is a mean of zeros and ones.
 // Its interval is padded with one pseudo-item at lo or at hi. Prompts, if given, must be as
 // many as the values.
@@ -111,4 +116,20 @@ func (s Scores) perPrompt() Scores {
 		}
 	}
 	return means
+}
+
+// Difference is a − b for estimates from separate items, with the limits of Zou and Donner (2008):
+// each arm is the hypotenuse of the two arms that pull that way.
+func Difference(a, b Estimate) Estimate {
+	e := Estimate{Value: a.Value - b.Value, N: a.N + b.N}
+	if why := cmp.Or(a.Reason, b.Reason); why != 0 {
+		return Undefined(why, e.N)
+	}
+	if e.HasInterval = a.HasInterval && b.HasInterval; !e.HasInterval {
+		e.IntervalReason = cmp.Or(a.IntervalReason, b.IntervalReason)
+		return e
+	}
+	e.Low = e.Value - math.Hypot(a.Value-a.Low, b.High-b.Value)
+	e.High = e.Value + math.Hypot(a.High-a.Value, b.Value-b.Low)
+	return e
 }

@@ -10,16 +10,17 @@ type Pair struct {
 	A, B int // the raters, A < B unless asked for otherwise
 
 	scale Scale
-	cells []cell // the patterns
-	index map[cell]int32
+	cells []cell         // the patterns
+	grid  []uint8        // on a small scale: 1 + the pattern of each cell
+	index map[cell]int32 // on a large one: the same
 	sample
 }
 
 // cell is the levels that A and B gave.
 type cell struct{ a, b int32 }
 
-// listedCells is the number of cells up to which a search beats a map.
-const listedCells = 12
+// gridLevels is the most levels whose cells a byte can number.
+const gridLevels = 15
 
 // Pair returns raters a and b.
 func (t *Table) Pair(a, b int) *Pair {
@@ -42,23 +43,23 @@ func (t *Table) Pair(a, b int) *Pair {
 }
 
 func (p *Pair) patternOf(c cell) int32 {
+	if q := int32(p.scale.Len()); q <= gridLevels {
+		if p.grid == nil {
+			p.grid = make([]uint8, q*q)
+		}
+		slot := &p.grid[c.a*q+c.b]
+		if *slot == 0 {
+			p.cells, *slot = append(p.cells, c), uint8(p.newPattern()+1)
+		}
+		return int32(*slot) - 1
+	}
 	if p.index == nil {
-		if i := slices.Index(p.cells, c); i >= 0 {
-			return int32(i)
-		}
-	} else if i, ok := p.index[c]; ok {
-		return i
+		p.index = map[cell]int32{}
 	}
-	p.cells = append(p.cells, c)
-	if len(p.cells) > listedCells {
-		if p.index == nil {
-			p.index = map[cell]int32{}
-		}
-		for i := len(p.index); i < len(p.cells); i++ {
-			p.index[p.cells[i]] = int32(i)
-		}
+	if p.index[c] == 0 {
+		p.cells, p.index[c] = append(p.cells, c), p.newPattern()+1
 	}
-	return p.newPattern()
+	return p.index[c] - 1
 }
 
 // Overlap says how many items two raters share.

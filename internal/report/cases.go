@@ -1,0 +1,226 @@
+package report
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/rubrics"
+)
+
+// Listing is a list of items, widest disagreement first. Their labels come from Criterion.Cases.
+type Listing struct {
+	Len  int // that the viewer may see
+	Held int // more, that the viewer has yet to label
+
+	sorted func() []uint64
+	keys   []uint64
+}
+
+// First returns the first n items, or all if there are fewer.
+func (l Listing) First(n int) []record.ItemNo { return l.Range(0, n) }
+
+// Range returns the items from one position up to another, as far as there are any.
+func (l Listing) Range(from, to int) []record.ItemNo {
+	items := make([]record.ItemNo, max(min(to, l.Len)-from, 0))
+	if len(items) == 0 {
+		return items
+	}
+	for i, key := range l.sorted()[from:][:len(items)] {
+		items[i] = record.ItemNo(uint32(key) + 1)
+	}
+	return items
+}
+
+// list takes the items of t that pick accepts.
+func (c *Criterion) list(t *table, pick func(item int32, labels []metrics.Label, width float64) bool) Listing {
+	var l Listing
+	for i, item := range t.items {
+		labels := t.Item(i)
+		width := c.kind.width(c.Scale, labels)
+		switch {
+		case !pick(item, labels, width):
+		case c.report.holds(item):
+			l.Held++
+		default:
+			// The bits of a positive float sort as it does.
+			l.keys = append(l.keys, uint64(^math.Float32bits(float32(width)))<<32|uint64(item))
+		}
+	}
+	l.Len = len(l.keys)
+	l.sorted = sync.OnceValue(func() []uint64 { slices.Sort(l.keys); return l.keys })
+	return l
+}
+
+func (c *Criterion) disagreements() Listing {
+	return c.list(c.blind, func(_ int32, _ []metrics.Label, width float64) bool { return width > 0 })
+}
+
+// InCell lists the items behind a cell of a pair's Confusion or, if pair is nil, of the criterion's.
+func (c *Criterion) InCell(pair *Pair, row, column int) Listing {
+	return c.list(c.blind, func(_ int32, labels []metrics.Label, _ float64) bool {
+		for _, a := range labels {
+			if int(c.bandOf[a.Level]) != row || pair != nil && a.Rater != pair.a {
+				continue
+			}
+			for _, b := range labels {
+				if int(c.bandOf[b.Level]) == column && b.Rater != a.Rater && (pair == nil || b.Rater == pair.b) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// OfRater lists the items that a rater labeled.
+func (c *Criterion) OfRater(r *Rater) Listing {
+	return c.list(c.current, func(_ int32, labels []metrics.Label, _ float64) bool {
+		_, labeled := levelBy(labels, r.number)
+		return labeled
+	})
+}
+
+// OfModel lists the labeled items that hold a response of a model.
+func (c *Criterion) OfModel(m *Model) Listing {
+	return c.list(c.current, func(item int32, _ []metrics.Label, _ float64) bool {
+		return slices.Contains(c.report.data.head(item).Models, m.Name)
+	})
+}
+
+// Case is all that the raters said of one item on one criterion.
+type Case struct {
+	No     record.ItemNo
+	Name   string   // its id, or its number while ids are hidden
+	Models []string // nil while hidden
+	Meta   []record.Field
+	Labels []Given // in order of rater
+	Apart  float64 // between the highest and lowest blind label of a scale
+
+	Consensus rubrics.Value // zero if there is none
+	Settled   *Settlement
+
+	// Only ReadCases fills in the rest.
+	Text    *record.Text // nil if it is unknown
+	Remarks []Remark
+}
+
+// Given is one rater's answer.
+type Given struct {
+	Rater string
+	Blind rubrics.Value // zero if they answered only after seeing others' labels
+	Later rubrics.Value // zero unless they have since said something else
+	Note  string
+
+	rater int32
+}
+
+// Remark is a flag or comment on an item.
+type Remark struct {
+	By   string
+	Flag bool
+	Text string
+}
+
+// Cases records that the viewer sees these items of one of the criterion's listings, and then yields them.
+func (c *Criterion) Cases(items []record.ItemNo) (iter.Seq[Case], error) {
+	if reveal := c.report.data.Reveal; reveal != nil && len(items) > 0 {
+		if err := reveal(items...); err != nil {
+			return nil, err
+		}
+	}
+	return func(yield func(Case) bool) {
+		for _, no := range items {
+			if !yield(c.caseOf(no)) {
+				return
+			}
+		}
+	}, nil
+}
+
+// ReadCases is Cases with each item's text, flags and comments.
+func (c *Criterion) ReadCases(items []record.ItemNo) ([]Case, error) {
+	each, err := c.Cases(items)
+	if err != nil {
+		return nil, err
+	}
+	d, cases := c.report.data, slices.Collect(each)
+	if d.Text != nil {
+		read, err := d.Text(items...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range cases {
+			cases[i].Text = &read[i].Text
+		}
+	}
+	places := make(map[record.ItemNo]int, len(items))
+	for i, no := range items {
+		places[no] = i
+	}
+	for _, e := range slices.Concat(d.Flags, d.Comments) {
+		if at, ok := places[e.Item]; ok && (e.Criterion == "" || e.Criterion == c.ID) {
+			cases[at].Remarks = append(cases[at].Remarks, Remark{e.Rater, e.Kind == record.KindFlag, d.masked(e.Note)})
+		}
+	}
+	return cases, nil
+}
+
+func (c *Criterion) caseOf(no record.ItemNo) Case {
+	r, item := c.report, int32(no)-1
+	out := Case{No: no, Name: r.itemName(item)}
+	at, ok := r.find(c.current, item)
+	if !ok || r.holds(item) {
+		return out
+	}
+	head := r.data.head(item)
+	if !r.ModelsHidden {
+		out.Models = head.Models
+	}
+	for _, f := range head.Meta {
+		if r.mayUse(f.Name) {
+			out.Meta = append(out.Meta, f)
+		}
+	}
+	if answer := c.answers[at]; answer.Reason == 0 {
+		out.Consensus = c.series.value(answer.Value)
+	}
+	if settled, ok := c.series.Settled[item]; ok {
+		settled.Note = r.data.masked(settled.Note)
+		out.Settled = &settled
+	}
+	blindAt, hasBlind := at, true
+	if c.blind != c.current {
+		blindAt, hasBlind = r.find(c.blind, item)
+	}
+	var blind []metrics.Label
+	if hasBlind {
+		if blind = c.blind.Item(blindAt); c.Ordered() {
+			out.Apart = span(c.Scale, blind)
+		}
+	}
+	labels := c.current.Item(at)
+	out.Labels = make([]Given, len(labels))
+	for i, label := range labels {
+		g := Given{Rater: r.data.Raters[label.Rater], rater: label.Rater, Note: c.current.detail(c.series, c.current.start(at)+i).Note}
+		first := i
+		if c.blind != c.current {
+			first = slices.IndexFunc(blind, func(l metrics.Label) bool { return l.Rater == label.Rater })
+		}
+		if first >= 0 {
+			g.Blind = c.series.Values[blind[first].Level]
+			g.Note = cmp.Or(g.Note, c.blind.detail(c.series, c.blind.start(blindAt)+first).Note)
+		}
+		if first < 0 || blind[first].Level != label.Level {
+			g.Later = c.series.Values[label.Level]
+		}
+		g.Note = r.data.masked(g.Note)
+		out.Labels[i] = g
+	}
+	slices.SortFunc(out.Labels, func(a, b Given) int { return int(a.rater - b.rater) })
+	return out
+}

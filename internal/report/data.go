@@ -1,0 +1,211 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/rubrics"
+)
+
+// Data is the labels of a study or a file, in compact columns. Items and raters are numbered from
+// 0; item i is record.ItemNo i+1. Build only reads it, so one Data serves any number of reports.
+type Data struct {
+	Name   string
+	Items  int
+	ID     func(item int32) string
+	Heads  []record.Head // per item; nil if nothing but ids is known
+	Raters []string      // in the order of sortRaters
+	Series []*Series
+
+	// Reveal is called before any label on these items is handed out. It may be nil.
+	Reveal func(...record.ItemNo) error
+	// Text fetches the text of items that were revealed. It is nil where there is none.
+	Text func(...record.ItemNo) ([]record.Item, error)
+	// Mask hides models' names in what people wrote. It may be nil.
+	Mask func(string) string
+
+	Assumptions []string          // sentences on how a file was read
+	Rounds      []record.Round    // by number − 1; nil for a file
+	Rubrics     []*rubrics.Rubric // by version − 1
+	Flags       []*record.Event
+	Comments    []*record.Event
+	Exclusions  []record.Exclusion
+}
+
+// Series is the labels of one criterion under one set of levels.
+type Series struct {
+	Criterion *rubrics.Criterion
+	Earlier   bool // the rubric has since changed its levels, or dropped it
+	Scale     metrics.Scale
+	Values    []rubrics.Value // the answer that each level stands for
+
+	Rows    []Row    // oldest first; a later row replaces an earlier one of its rater and item
+	Details []Detail // per row; nil if every one would be zero
+	Skips   []Skip
+	Settled map[int32]Settlement // by item
+}
+
+// Row is one label. Level is a position in the series' Scale and Values.
+type Row struct{ Item, Rater, Level int32 }
+
+// Detail is how a label was given.
+type Detail struct {
+	When
+	Informed bool // after seeing others' labels, so not blind
+	Sided    bool // Swapped is known
+	Swapped  bool
+	Duration time.Duration
+	Note     string
+}
+
+// When is a round and a rubric version. Zero is unknown or, in a filter, any.
+type When struct{ Round, Version int32 }
+
+func (w When) covers(other When) bool {
+	return (w.Round == 0 || w.Round == other.Round) && (w.Version == 0 || w.Version == other.Version)
+}
+
+// Skip is an answer that was asked for and not given.
+type Skip struct {
+	Item, Rater int32
+	When
+}
+
+// Settlement is the answer that a review agreed on.
+type Settlement struct {
+	Level int32
+	By    string
+	Note  string
+}
+
+// setLevels takes the series' labels from codes, which are positions in answers, to levels.
+func (s *Series) setLevels(answers []rubrics.Value) {
+	levels := s.setScale(answers)
+	for i := range s.Rows {
+		s.Rows[i].Level = levels[s.Rows[i].Level]
+	}
+	for item, settled := range s.Settled {
+		settled.Level = levels[settled.Level]
+		s.Settled[item] = settled
+	}
+}
+
+// setScale gives the series its Scale and Values, and returns the level of each of the answers.
+func (s *Series) setScale(answers []rubrics.Value) []int32 {
+	c, levels := s.Criterion, make([]int32, len(answers))
+	of, measured := kindOf(c)
+	switch {
+	case !measured:
+		s.Scale, s.Values = metrics.Nominal(len(answers)), answers
+		for i := range levels {
+			levels[i] = int32(i)
+		}
+	case c.Range != nil:
+		numbers := make([]float64, len(answers))
+		for i, v := range answers {
+			numbers[i], _ = v.Number()
+		}
+		s.Scale = metrics.Range(c.Range.Min, c.Range.Max, numbers...)
+		for i, x := range numbers {
+			level, _ := s.Scale.Level(x)
+			levels[i] = int32(level)
+		}
+		for _, x := range s.Scale.Values {
+			s.Values = append(s.Values, rubrics.Number(x))
+		}
+	default:
+		s.Scale = of.scale(c)
+		for i, v := range answers {
+			levels[i] = int32(c.Position(v))
+		}
+		for k := range c.Levels {
+			s.Values = append(s.Values, c.LevelValue(k))
+		}
+	}
+	return levels
+}
+
+// sortRaters puts the raters in order of name and renumbers them throughout.
+func (d *Data) sortRaters() {
+	order := make([]int32, len(d.Raters))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		return strings.Compare(record.RaterKey(d.Raters[a]), record.RaterKey(d.Raters[b]))
+	})
+	if slices.IsSorted(order) {
+		return
+	}
+	names, renumbered := make([]string, len(order)), make([]int32, len(order))
+	for to, from := range order {
+		names[to], renumbered[from] = d.Raters[from], int32(to)
+	}
+	d.Raters = names
+	for _, s := range d.Series {
+		for i := range s.Rows {
+			s.Rows[i].Rater = renumbered[s.Rows[i].Rater]
+		}
+		for i := range s.Skips {
+			s.Skips[i].Rater = renumbered[s.Skips[i].Rater]
+		}
+	}
+}
+
+func (d *Data) rater(name string) (int32, bool) {
+	at, ok := slices.BinarySearchFunc(d.Raters, record.RaterKey(name), func(have, key string) int {
+		return strings.Compare(record.RaterKey(have), key)
+	})
+	return int32(at), ok
+}
+
+func (d *Data) masked(text string) string {
+	if d.Mask == nil || text == "" {
+		return text
+	}
+	return d.Mask(text)
+}
+
+func (d *Data) head(item int32) *record.Head {
+	if d.Heads == nil {
+		return &noHead
+	}
+	return &d.Heads[item]
+}
+
+var noHead record.Head
+
+func (s *Series) detail(row int) *Detail {
+	if s.Details == nil {
+		return &noDetail
+	}
+	return &s.Details[row]
+}
+
+var noDetail Detail
+
+// promptOrder lists the items with those of one prompt together, and numbers each item's prompt
+// in that order. An item that is alone has −1. Both are nil if no prompt is known.
+func (d *Data) promptOrder() (order, prompts []int32) {
+	if d.Heads == nil {
+		return nil, nil
+	}
+	order, prompts = make([]int32, d.Items), make([]int32, d.Items)
+	first := map[uint64]int32{}
+	for i := range d.Heads {
+		order[i], prompts[i] = int32(i), -1
+		if hash := d.Heads[i].Prompt; hash == 0 {
+			continue
+		} else if at, ok := first[hash]; ok {
+			prompts[at], prompts[i] = at, at
+		} else {
+			first[hash] = int32(i)
+		}
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(prompts[a], prompts[b]), cmp.Compare(a, b)) })
+	return order, prompts
+}

@@ -1,0 +1,303 @@
+package report
+
+import (
+	"cmp"
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jury/jury/internal/dataset"
+	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
+)
+
+// FileOptions say how to read a labels file. With neither Rubric nor Levels, its criteria are inferred.
+type FileOptions struct {
+	Dataset dataset.Options
+	Rubric  *rubrics.Rubric
+	Levels  *rubrics.Criterion // the type and levels of every criterion
+	Items   string             // a file with the items' text, models and metadata
+}
+
+// unnamed is the id of the criterion in a file that names none.
+const unnamed = "score"
+
+// FromFile reads a labels file into columns.
+func FromFile(path string, o FileOptions) (*Data, error) {
+	if o.Dataset.Want = dataset.Labels; o.Rubric != nil {
+		o.Dataset.Criteria = o.Rubric.IDs()
+	}
+	f, err := dataset.Open(path, o.Dataset)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	r := fileReader{FileOptions: o, data: &Data{Name: filepath.Base(f.Name())}, ids: newIDTable()}
+	if o.Items != "" {
+		if err := r.readItems(); err != nil {
+			return nil, err
+		}
+	}
+	sink := dataset.Sink{Label: r.addLabel}
+	if f.Holds(dataset.Items) {
+		sink.Item = r.addItem
+	}
+	if err := f.Read(sink); err != nil {
+		return nil, err
+	}
+	r.data.Assumptions = slices.Clone(f.Summary().Notes)
+	if !slices.ContainsFunc(r.series, func(s *fileSeries) bool { return len(s.Rows) > 0 }) {
+		return nil, problem.New("holds no labels").At(f.Name(), 0).Fix("a labels file has the columns item, rater, criterion, value")
+	}
+	return r.data, r.finish()
+}
+
+type fileReader struct {
+	FileOptions
+	data   *Data
+	ids    *idTable
+	texts  []record.Text // by item, as far as any has text
+	series []*fileSeries
+
+	raters, criteria spellings
+	unknownItems     int // that have labels, but are not in the items file
+	otherPurposes    int
+}
+
+// fileSeries holds, in place of levels, codes for the values as the file spells them.
+type fileSeries struct {
+	Series
+	id     string
+	codes  map[string]int32
+	single [utf8.RuneSelf]int32 // 1 + the code of a value of one character
+	firsts []dataset.Label      // by code: where it first appears
+}
+
+// spellings numbers names, whatever their letter case.
+type spellings struct {
+	numbers map[string]int32
+	names   []string
+}
+
+func (s *spellings) number(name string) (number int32, isNew bool) {
+	if len(s.names) <= 8 {
+		if at := slices.Index(s.names, name); at >= 0 {
+			return int32(at), false
+		}
+	}
+	number, known := s.numbers[name]
+	if known {
+		return number, false
+	}
+	if name = strings.Clone(name); s.numbers == nil {
+		s.numbers = map[string]int32{}
+	}
+	if number, known = s.numbers[record.RaterKey(name)]; !known {
+		number, s.names = int32(len(s.names)), append(s.names, name)
+	}
+	s.numbers[name], s.numbers[record.RaterKey(name)] = number, number
+	return number, !known
+}
+
+func (r *fileReader) readItems() error {
+	f, err := dataset.Open(r.Items, dataset.Options{Want: dataset.Items})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return f.Items(r.addItem)
+}
+
+func (r *fileReader) addItem(item *record.Item, _ int) error {
+	number, isNew := r.ids.number(item.ID)
+	if !isNew {
+		return nil
+	}
+	item.Prompt, _ = item.Hashes()
+	for _, response := range item.Responses {
+		item.Lengths = append(item.Lengths, utf8.RuneCountInString(response))
+	}
+	r.data.Heads, r.texts = append(padded(r.data.Heads, int(number)), item.Head), append(padded(r.texts, int(number)), item.Text)
+	return nil
+}
+
+// padded lengthens a list with zeros.
+func padded[T any](list []T, length int) []T { return append(list, make([]T, length-len(list))...) }
+
+func (r *fileReader) addLabel(l *dataset.Label) error {
+	if l.Judge {
+		return nil
+	}
+	if l.Purpose != record.Work {
+		r.otherPurposes++
+		return nil
+	}
+	item, isNew := r.ids.number(l.Item)
+	if isNew {
+		r.unknownItems++
+		if fields := l.Fields(); fields != nil {
+			r.data.Heads = append(padded(r.data.Heads, int(item)), r.headOf(fields))
+		}
+	}
+	at, isNew := r.criteria.number(l.Criterion)
+	if isNew {
+		if len(r.series) == rubrics.MaxCriteria {
+			return problem.New("there are over %d criteria, which is the limit", rubrics.MaxCriteria).At(l.File, l.Line).
+				Fix("check that the criterion column holds the questions' names")
+		}
+		r.series = append(r.series, &fileSeries{id: r.criteria.names[at], codes: map[string]int32{}})
+	}
+	s := r.series[at]
+	rater, _ := r.raters.number(l.Rater)
+	if l.Round|l.Version != 0 || l.Informed || l.Swapped || l.Duration != 0 || l.Note != "" || s.Details != nil {
+		s.Details = append(padded(s.Details, len(s.Rows)), Detail{
+			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Swapped: l.Swapped, Duration: l.Duration, Note: strings.Clone(l.Note),
+		})
+	}
+	s.Rows = append(s.Rows, Row{item, rater, s.code(l)})
+	return nil
+}
+
+// headOf makes what it can of a label's other columns.
+func (r *fileReader) headOf(fields []record.Field) (head record.Head) {
+	var model, a, b string
+	for _, f := range fields {
+		switch strings.ToLower(strings.ReplaceAll(f.Name, " ", "_")) {
+		case "model":
+			model = f.Value
+		case "model_a":
+			a = f.Value
+		case "model_b":
+			b = f.Value
+		case "prompt", "prompt_id", "question", "question_id":
+			head.Prompt = maphash.String(r.ids.seed, f.Value)
+		default:
+			head.Meta = append(head.Meta, f)
+		}
+	}
+	if a != "" && b != "" {
+		head.Models = []string{a, b}
+	} else if model != "" {
+		head.Models = []string{model}
+	}
+	return head
+}
+
+func (s *fileSeries) code(l *dataset.Label) int32 {
+	short := len(l.Value) == 1 && l.Value[0] < utf8.RuneSelf
+	if short && s.single[l.Value[0]] != 0 {
+		return s.single[l.Value[0]] - 1
+	}
+	code, known := s.codes[l.Value]
+	if !known {
+		first := dataset.Label{File: l.File, Line: l.Line, Value: strings.Clone(l.Value)}
+		code = int32(len(s.firsts))
+		s.codes[first.Value], s.firsts = code, append(s.firsts, first)
+	}
+	if short {
+		s.single[l.Value[0]] = code + 1
+	}
+	return code
+}
+
+func (r *fileReader) finish() error {
+	d, ids := r.data, r.ids
+	d.Items, d.Raters, ids.slots = len(ids.ends), r.raters.names, nil
+	d.ID = func(item int32) string { return string(ids.bytes(item)) }
+	if d.Heads != nil {
+		d.Heads = padded(d.Heads, d.Items)
+	}
+	if texts := r.texts; texts != nil {
+		texts = padded(texts, d.Items)
+		d.Text = func(numbers ...record.ItemNo) ([]record.Item, error) {
+			items := make([]record.Item, len(numbers))
+			for i, no := range numbers {
+				items[i].Text = texts[no-1]
+			}
+			return items, nil
+		}
+	}
+	var assumed assumptions
+	for _, s := range r.series {
+		if err := r.chooseCriterion(s, &assumed); err != nil {
+			return err
+		}
+		if s.Criterion == nil {
+			continue
+		}
+		if err := s.finish(); err != nil {
+			return err
+		}
+		d.Series = append(d.Series, &s.Series)
+	}
+	d.sortRaters()
+	d.Assumptions = append(d.Assumptions, assumed.sentences()...)
+	r.noteLeftOut()
+	return nil
+}
+
+// chooseCriterion leaves the series without one if it has no answer to go by.
+func (r *fileReader) chooseCriterion(s *fileSeries, assumed *assumptions) (err error) {
+	id := cmp.Or(s.id, unnamed)
+	switch {
+	case r.Levels != nil:
+		s.Criterion = new(*r.Levels)
+		s.Criterion.ID = id
+	case r.Rubric == nil:
+		s.Criterion, err = assumed.infer(id, s.firsts)
+	case s.id == "" && len(r.Rubric.Criteria) == 1:
+		s.Criterion = &r.Rubric.Criteria[0]
+	default:
+		if s.Criterion = r.Rubric.Criterion(id); s.Criterion == nil {
+			return problem.New("the rubric has no criterion %q", id).At(s.firsts[0].File, s.firsts[0].Line).
+				Fix("%s; leave out --rubric to infer the scales", choices("criteria", r.Rubric.IDs()))
+		}
+	}
+	return err
+}
+
+// finish reads each spelling once, and makes skips of the missing values.
+func (s *fileSeries) finish() error {
+	var answers []rubrics.Value
+	recoded, known := make([]int32, len(s.firsts)), map[rubrics.Value]int32{{}: -1}
+	for code := range s.firsts {
+		answer, err := s.firsts[code].Answer(s.Criterion)
+		if err != nil {
+			return err
+		}
+		if _, ok := known[answer]; !ok {
+			known[answer], answers = int32(len(answers)), append(answers, answer)
+		}
+		recoded[code] = known[answer]
+	}
+	sided, kept := slices.ContainsFunc(s.Details, func(d Detail) bool { return d.Swapped }), 0
+	for i, row := range s.Rows {
+		if row.Level = recoded[row.Level]; row.Level < 0 {
+			s.Skips = append(s.Skips, Skip{row.Item, row.Rater, s.detail(i).When})
+			continue
+		}
+		if s.Rows[kept] = row; s.Details != nil {
+			s.Details[kept] = s.Details[i]
+			s.Details[kept].Sided = sided
+		}
+		kept++
+	}
+	if s.Rows = s.Rows[:kept]; s.Details != nil {
+		s.Details = s.Details[:kept]
+	}
+	s.setLevels(answers)
+	return nil
+}
+
+func (r *fileReader) noteLeftOut() {
+	d := r.data
+	if r.Items != "" && r.unknownItems > 0 {
+		d.Assumptions = append(d.Assumptions, "Labeled, but not in "+filepath.Base(r.Items)+": "+Count(r.unknownItems, "item")+".")
+	}
+	if r.otherPurposes > 0 {
+		d.Assumptions = append(d.Assumptions, "Left out as practice, checks or repeats: "+Count(r.otherPurposes, "label")+".")
+	}
+}

@@ -1,0 +1,118 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
+)
+
+// FromLedger takes a study's work into columns. Practice, checks and repeats stay out.
+func FromLedger(name string, l *record.Ledger) *Data {
+	r := ledgerReader{
+		data: &Data{
+			Name: name, Items: len(l.Items), Heads: l.Items, Rounds: l.Rounds,
+			ID:      func(item int32) string { return l.Items[item].ID },
+			Rubrics: l.Rubrics, Flags: l.Flags, Comments: l.Comments, Exclusions: l.Exclusions,
+		},
+		raters: map[string]int32{},
+		asked:  make([]map[string]*ledgerSeries, len(l.Rubrics)),
+	}
+	r.findSeries(l)
+	importsSided := slices.ContainsFunc(l.Labels, func(label record.Label) bool {
+		return label.Source == record.FromImport && label.Swapped
+	})
+	for _, label := range l.Labels {
+		if s := r.under(label.Version)[label.Criterion]; s != nil && label.Purpose == record.Work {
+			s.Rows = append(s.Rows, Row{int32(label.Item) - 1, r.rater(label.Rater), s.code(label.Value)})
+			s.Details = append(s.Details, Detail{
+				When: whenOf(label.Event), Informed: !label.Blind, Duration: label.Duration, Note: label.Note,
+				Sided: label.Source != record.FromImport || importsSided, Swapped: label.Swapped,
+			})
+		}
+	}
+	for _, e := range l.Skips {
+		for _, s := range r.under(e.Version) {
+			if s.Criterion.Responses() == len(l.Item(e.Item).Lengths) {
+				s.Skips = append(s.Skips, Skip{int32(e.Item) - 1, r.rater(e.Rater), whenOf(e)})
+			}
+		}
+	}
+	for _, e := range l.Settlements {
+		if s := r.under(e.Version)[e.Criterion]; s != nil && !e.Value.IsZero() {
+			s.Settled[int32(e.Item)-1] = Settlement{s.code(e.Value), e.Rater, e.Note}
+		}
+	}
+	for _, s := range r.series {
+		askable := slices.ContainsFunc(l.Items, func(h record.Head) bool { return len(h.Lengths) == s.Criterion.Responses() })
+		if len(s.Rows) > 0 || !s.Earlier && (askable || len(l.Items) == 0) {
+			s.setLevels(s.values)
+			r.data.Series = append(r.data.Series, &s.Series)
+		}
+	}
+	r.data.sortRaters()
+	return r.data
+}
+
+func whenOf(e *record.Event) When { return When{int32(e.Round), int32(e.Version)} }
+
+type ledgerReader struct {
+	data   *Data
+	raters map[string]int32
+	series []*ledgerSeries
+	asked  []map[string]*ledgerSeries // by version − 1, then criterion
+}
+
+// findSeries goes back through the versions, so that each series has its newest wording.
+func (r *ledgerReader) findSeries(l *record.Ledger) {
+	for v, rubric := range slices.Backward(l.Rubrics) {
+		r.asked[v] = map[string]*ledgerSeries{}
+		for i := range rubric.Criteria {
+			c := &rubric.Criteria[i]
+			at := slices.IndexFunc(r.series, func(s *ledgerSeries) bool {
+				return rubric.Criterion(s.Criterion.ID) == c && c.Comparable(s.Criterion)
+			})
+			if at < 0 {
+				at = len(r.series)
+				r.series = append(r.series, &ledgerSeries{
+					Series: Series{Criterion: c, Earlier: v < len(l.Rubrics)-1, Settled: map[int32]Settlement{}},
+					codes:  map[rubrics.Value]int32{},
+				})
+			}
+			r.asked[v][c.ID] = r.series[at]
+		}
+	}
+}
+
+// under gives the series of a rubric version; 0 is the newest.
+func (r *ledgerReader) under(version int) map[string]*ledgerSeries {
+	if version == 0 {
+		version = len(r.asked)
+	}
+	return r.asked[version-1]
+}
+
+func (r *ledgerReader) rater(name string) int32 {
+	number, ok := r.raters[name]
+	if !ok {
+		number = int32(len(r.data.Raters))
+		r.raters[name], r.data.Raters = number, append(r.data.Raters, name)
+	}
+	return number
+}
+
+// ledgerSeries holds codes in place of levels until its scale is known.
+type ledgerSeries struct {
+	Series
+	codes  map[rubrics.Value]int32
+	values []rubrics.Value
+}
+
+func (s *ledgerSeries) code(v rubrics.Value) int32 {
+	code, ok := s.codes[v]
+	if !ok {
+		code = int32(len(s.values))
+		s.codes[v], s.values = code, append(s.values, v)
+	}
+	return code
+}

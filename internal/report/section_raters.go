@@ -1,0 +1,128 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jury/jury/metrics"
+)
+
+func raterBlocks(c *Criterion, depth Depth) []Block {
+	var blocks []Block
+	if len(c.Raters) > 0 {
+		raters := LeastAgreeingFirst(c.Raters)
+		raters = raters[:min(len(raters), depth.Rows)]
+		blocks = append(blocks, Sentences(c.RaterFindings()), c.raterTable(raters),
+			andMore(len(raters), len(c.Raters), "rater", "who agree least"), c.raterFootnote())
+	}
+	return slices.Concat(blocks, c.groupBlocks())
+}
+
+func (c *Criterion) raterTable(raters []Rater) *Table {
+	t := &Table{Columns: []Column{
+		{Title: "rater"}, {Title: "labels", Right: true}, {Title: "skips", Right: true, Spare: 4},
+		{Title: "vs rest", Right: true}, {Spare: 6}, {Title: "exact", Right: true, Spare: 3}, {Title: "leniency", Right: true},
+		{Title: "levels used", Spare: 1}, {Title: "pace", Right: true, Spare: 2}, {Title: "rushed", Right: true, Spare: 2}, {Title: "lately", Spare: 5},
+	}}
+	lo := 0.0
+	for i := range raters {
+		lo = min(lo, axisFrom(raters[i].Agreement))
+	}
+	for i := range raters {
+		r := &raters[i]
+		var pace, uses Cell
+		if r.Pace.Timed > 0 {
+			pace = text(strconv.FormatFloat(r.Pace.Seconds, 'f', int(oneIf(r.Pace.Seconds < 10)), 64) + " s")
+		}
+		if len(c.Bands) <= maxHeatLevels {
+			uses = Cell{Counts: r.Uses}
+		}
+		link := &Link{Title: r.Name, Blocks: func() []Block { return []Block{Sentences(c.aboutRater(r)), CaseList{c, c.OfRater(r)}} }}
+		t.Add(link, text(r.Name), whole(r.Labels), wholeIfAny(r.Skipped), Plain.valueCell(r.Agreement), plot(r.Agreement, lo, 1, &c.report.Gates.Kappa),
+			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), uses, pace, wholeIfAny(r.Pace.Rushed), text(r.Change.String()))
+	}
+	return t
+}
+
+// effectCell stresses a difference whose interval excludes 0.
+func (f Format) effectCell(e metrics.Estimate) Cell {
+	cell := f.valueCell(e)
+	if e.Excludes(0) {
+		cell.Text, cell.Tone = cell.Text+"*", Strong
+	} else if cell.Text != "" {
+		cell.Text += " "
+	}
+	return cell
+}
+
+func (c *Criterion) raterFootnote() Footnote {
+	statistic := c.PairStatistic()
+	if c.Scale.Kind == metrics.Continuous {
+		statistic = "Lin's concordance"
+	}
+	note := "“Vs rest” is " + statistic + " with the other raters of each item."
+	if c.Ordered() {
+		note += " Leniency is how much higher they rate; * marks one that is clearly not 0."
+	}
+	if len(c.report.data.Raters) > 0 && slices.ContainsFunc(c.Raters, func(r Rater) bool { return r.Pace.Timed > 0 }) {
+		note += " Pace is the median time for an item."
+	}
+	return Footnote(note)
+}
+
+func (c *Criterion) aboutRater(r *Rater) []string {
+	first := "Same answer as the others: " + Percent.Full(r.Exact) + " on " + Count(r.Exact.N, "item") + "."
+	if applies(r.Leniency) {
+		first += " Leniency: " + Signed.Full(r.Leniency) + "."
+	}
+	out := []string{first}
+	if change := r.Change; change != nil && change.Exact.Defined() {
+		later := "Later labels against earlier ones: same answer " + SignedPercent.Full(change.Exact)
+		if change.Leniency.Defined() {
+			later += ", leniency " + Signed.Full(change.Leniency)
+		}
+		out = append(out, later+".")
+	}
+	return out
+}
+
+// String words a clear change, or is empty.
+func (c *Change) String() string {
+	if c == nil {
+		return ""
+	}
+	var words []string
+	for _, part := range []struct {
+		e        metrics.Estimate
+		up, down string
+	}{{c.Exact, "agrees more", "agrees less"}, {c.Leniency, "more lenient", "stricter"}} {
+		if part.e.Excludes(0) && part.e.Value > 0 {
+			words = append(words, part.up)
+		} else if part.e.Excludes(0) {
+			words = append(words, part.down)
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func (c *Criterion) groupBlocks() []Block {
+	if len(c.Groups) == 0 {
+		return nil
+	}
+	t := &Table{Columns: []Column{
+		{Title: "group"}, {Title: "raters", Right: true, Spare: 3}, {Title: "within", Right: true}, {Title: "95% interval", Spare: 1}, {Title: "items", Right: true},
+		{Title: "exact within", Right: true, Spare: 2}, {Title: "with others", Right: true}, {Title: "leniency", Right: true},
+	}}
+	var findings Sentences
+	for _, g := range c.Groups {
+		t.Add(nil, text(g.Name), whole(len(g.Raters)), Plain.valueCell(g.Within.Headline), Plain.intervalCell(g.Within.Headline), whole(g.Within.Items),
+			Percent.valueCell(g.Within.Exact), Percent.valueCell(g.Exact), Signed.effectCell(g.Leniency))
+		if g.Leniency.Excludes(0) && g.Leniency.Value > 0 {
+			findings = append(findings, "The group "+g.Name+" rates higher than others on the same items: "+Signed.Full(g.Leniency)+" on "+Count(g.Leniency.N, "item")+".")
+		} else if g.Leniency.Excludes(0) && len(c.Groups) != 2 {
+			findings = append(findings, "The group "+g.Name+" rates lower than others on the same items: "+Signed.Full(g.Leniency)+" on "+Count(g.Leniency.N, "item")+".")
+		}
+	}
+	return []Block{Heading("Groups"), findings, t, Footnote("“Within” is " + c.PairStatistic() + " among a group's own raters; “with others” is how often they give the same answer as a rater outside it.")}
+}

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jury/jury/metrics"
+)
+
+func (r *Report) hasRounds() bool {
+	return slices.ContainsFunc(r.Criteria, func(c *Criterion) bool { return c.Rounds != nil || c.Earlier })
+}
+
+func roundBlocks(c *Criterion, _ Depth) []Block {
+	if c.Rounds == nil {
+		return nil
+	}
+	t := &Table{Columns: slices.Concat([]Column{{Title: "round"}, {Title: "rubric", Spare: 3}}, estimateColumns("blind"), []Column{
+		{Title: "items", Right: true}, {Title: "exact", Right: true, Spare: 4}, {Title: "after discussion", Right: true},
+	})}
+	lo := 0.0
+	for _, round := range c.Rounds {
+		lo = min(lo, axisFrom(round.Headline))
+	}
+	var changes Sentences
+	for _, round := range c.Rounds {
+		name, version, after := strconv.Itoa(round.Number), "", Cell{}
+		if round.Repeat {
+			name += " (repeat)"
+		}
+		if round.Versions != nil {
+			version = "v" + strings.Join(spellAll(round.Versions), ", v")
+		}
+		if round.AfterDiscussion != nil {
+			after = Plain.valueCell(round.AfterDiscussion.Headline)
+		}
+		t.Add(nil, slices.Concat([]Cell{text(name), text(version)}, Plain.estimateCells(round.Headline, lo, 1, &c.report.Gates.Kappa),
+			[]Cell{whole(round.Items), Percent.valueCell(round.Exact), after})...)
+		if len(round.Changes) > 0 {
+			var what []string
+			for _, change := range round.Changes {
+				what = append(what, change.What)
+			}
+			changes = append(changes, fmt.Sprintf("Before round %d: %s.", round.Number, List(slices.Compact(what), 8)))
+		}
+	}
+	blocks := []Block{c.trend(), t}
+	if changes != nil {
+		blocks = append(blocks, Heading("What changed in the rubric"), changes)
+	}
+	return blocks
+}
+
+// trend compares the last two rounds of fresh items that measured agreement.
+func (c *Criterion) trend() Verdict {
+	fresh := slices.DeleteFunc(slices.Clone(c.Rounds), func(r Round) bool { return r.Repeat || !r.Headline.HasInterval })
+	if len(fresh) < 2 {
+		return Verdict{metrics.Undecided, "There is no trend to show yet.", "It takes two rounds of fresh items, each labeled blind by two raters."}
+	}
+	before, now := fresh[len(fresh)-2], fresh[len(fresh)-1]
+	change := metrics.Difference(now.Headline, before.Headline)
+	v, way := Verdict{Outcome: metrics.Undecided}, "rose"
+	if change.Value < 0 {
+		way = "fell"
+	}
+	v.Lead = fmt.Sprintf("Agreement %s from %s in round %d to %s in round %d.", way, Plain.Value(before.Headline), before.Number, Plain.Value(now.Headline), now.Number)
+	if Plain.Value(before.Headline) == Plain.Value(now.Headline) {
+		v.Lead = fmt.Sprintf("Agreement stayed at %s from round %d to round %d.", Plain.Value(now.Headline), before.Number, now.Number)
+	}
+	switch v.Advice = "The change is " + Signed.Full(change); {
+	case !change.Excludes(0):
+		v.Advice += ", which could still be chance."
+	case change.Value > 0:
+		v.Outcome, v.Advice = metrics.Met, v.Advice+", which is more than chance."
+	default:
+		v.Outcome, v.Advice = metrics.NotMet, v.Advice+", which is more than chance. Recalibrate before going on."
+	}
+	return v
+}
