@@ -7,29 +7,33 @@ type Reason uint8
 
 // The reasons. Where several apply, the first is given.
 const (
-	WrongScale       Reason = iota + 1 // the statistic needs order or numbers that the scale lacks
-	NoOverlap                          // no usable item
-	TooFewItems                        // under 2 items; under 3 for a correlation
-	NoVariation                        // every label is the same
-	EmptyDenominator                   // any other division by zero
-	Tie                                // no single label leads
-	Disconnected                       // comparisons do not link all models
-	TooFewPrompts                      // an interval needs two prompts
-	TooClose                           // no sensible number of items would settle a gate
-	TooManyValues                      // the work would grow with the square of the distinct values
+	WrongScale         Reason = iota + 1 // the statistic needs order or numbers that the scale lacks
+	TooFewRaters                         // under 3 humans in the alternative annotator test
+	NoOverlap                            // no usable item
+	TooFewItems                          // under 2 items; under 3 for a correlation
+	NoVariation                          // every label is the same
+	EmptyDenominator                     // any other division by zero
+	Tie                                  // no single label leads
+	Disconnected                         // comparisons do not link all models
+	JudgeUninformative                   // sensitivity + specificity ≤ 1
+	TooFewPrompts                        // an interval needs two prompts
+	TooClose                             // no sensible number of items would settle a gate
+	TooManyValues                        // the work would grow with the square of the distinct values
 )
 
 var reasonNames = [...]string{
-	WrongScale:       "wrong_scale",
-	NoOverlap:        "no_overlap",
-	TooFewItems:      "too_few_items",
-	NoVariation:      "no_variation",
-	EmptyDenominator: "empty_denominator",
-	Tie:              "tie",
-	Disconnected:     "disconnected",
-	TooFewPrompts:    "too_few_prompts",
-	TooClose:         "too_close",
-	TooManyValues:    "too_many_values",
+	WrongScale:         "wrong_scale",
+	TooFewRaters:       "too_few_raters",
+	JudgeUninformative: "judge_uninformative",
+	NoOverlap:          "no_overlap",
+	TooFewItems:        "too_few_items",
+	NoVariation:        "no_variation",
+	EmptyDenominator:   "empty_denominator",
+	Tie:                "tie",
+	Disconnected:       "disconnected",
+	TooFewPrompts:      "too_few_prompts",
+	TooClose:           "too_close",
+	TooManyValues:      "too_many_values",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

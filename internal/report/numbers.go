@@ -75,16 +75,18 @@ func (f Format) Full(e metrics.Estimate) string {
 // Why words a reason.
 func Why(reason metrics.Reason) string {
 	return [...]string{
-		metrics.WrongScale:       "not for this kind of answer",
-		metrics.NoOverlap:        "no shared items",
-		metrics.TooFewItems:      "too few items",
-		metrics.NoVariation:      "no variation",
-		metrics.EmptyDenominator: "nothing to divide by",
-		metrics.Tie:              "a tie",
-		metrics.Disconnected:     "models not all linked",
-		metrics.TooFewPrompts:    "one prompt, no interval",
-		metrics.TooClose:         "too close to call",
-		metrics.TooManyValues:    "too many values",
+		metrics.WrongScale:         "not for this kind of answer",
+		metrics.TooFewRaters:       "too few raters",
+		metrics.JudgeUninformative: "the judge is no better than chance",
+		metrics.NoOverlap:          "no shared items",
+		metrics.TooFewItems:        "too few items",
+		metrics.NoVariation:        "no variation",
+		metrics.EmptyDenominator:   "nothing to divide by",
+		metrics.Tie:                "a tie",
+		metrics.Disconnected:       "models not all linked",
+		metrics.TooFewPrompts:      "one prompt, no interval",
+		metrics.TooClose:           "too close to call",
+		metrics.TooManyValues:      "too many values",
 	}[reason]
 }
 

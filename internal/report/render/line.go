@@ -1,0 +1,153 @@
+// Package render draws a report's blocks: as lines for a terminal, as Markdown and as HTML.
+// It escapes users' text for each of them.
+package render
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/jury/jury/internal/report"
+	"github.com/jury/jury/internal/visible"
+)
+
+// Line is one line of a terminal, without colour as yet.
+type Line []Span
+
+// Span is text that is safe for a terminal, and drawn in one way.
+type Span struct {
+	Text string
+	Tone report.Tone
+	Heat float64      // above 0 in a cell of a heat map, and 1 in the fullest
+	Link *report.Link // what it opens; the spans of a row share one
+	Cell bool         // it is a cell of a heat map, so its link has neighbours on the line
+}
+
+func span(text string, tone report.Tone) Span { return Span{Text: text, Tone: tone} }
+
+func spaces(n int) Span { return Span{Text: strings.Repeat(" ", max(n, 0))} }
+
+// Width is how many columns the line takes.
+func (l Line) Width() (n int) {
+	for _, s := range l {
+		n += width(s.Text)
+	}
+	return n
+}
+
+func (l Line) String() string {
+	var text strings.Builder
+	for _, s := range l {
+		text.WriteString(s.Text)
+	}
+	return strings.TrimRight(text.String(), " ")
+}
+
+func width(text string) int { return ansi.StringWidthWc(text) }
+
+// fit cuts or pads safe text to a width.
+func fit(text string, to int, right bool) string {
+	if width(text) > to {
+		text = ansi.TruncateWc(text, to, "…")
+	}
+	if right {
+		return spaces(to-width(text)).Text + text
+	}
+	return text + spaces(to-width(text)).Text
+}
+
+// wrap makes text safe and breaks it at spaces. Lines after the first start under the end of lead.
+func wrap(lead Span, text string, tone report.Tone, to int) (lines []Line) {
+	indent := width(lead.Text)
+	room := max(to-indent, 10)
+	line := ""
+	flush := func() {
+		lines, lead, line = append(lines, Line{lead, span(line, tone)}), spaces(indent), ""
+	}
+	for _, word := range strings.Fields(visible.Text(text)) {
+		if line != "" && width(line)+1+width(word) > room {
+			flush()
+		}
+		if line != "" {
+			line += " " + word
+			continue
+		}
+		for i, piece := range strings.Split(ansi.HardwrapWc(word, room, true), "\n") {
+			if i > 0 {
+				flush()
+			}
+			line = piece
+		}
+	}
+	if line != "" {
+		flush()
+	}
+	return lines
+}
+
+// place is where x lies on an interval's axis, from 0 to 1.
+func place(p *report.Interval, x float64) float64 {
+	if p.Max <= p.Min {
+		return 0.5
+	}
+	return min(max((x-p.Min)/(p.Max-p.Min), 0), 1)
+}
+
+// intervalLine draws ····├──●─┤··┊···.
+func intervalLine(p *report.Interval, to int) Line {
+	at := func(x float64) int { return int(math.Round(place(p, x) * float64(to-1))) }
+	cells, e := slices.Repeat(Line{span("·", report.Faint)}, to), p.Estimate
+	if p.Mark != nil {
+		cells[at(*p.Mark)] = span("│", report.Faint)
+	}
+	if e.HasInterval {
+		for i := at(e.Low); i <= at(e.High); i++ {
+			if cells[i].Text == "│" {
+				cells[i] = span("┼", report.Accent)
+			} else {
+				cells[i] = span("─", report.Accent)
+			}
+		}
+		cells[at(e.Low)], cells[at(e.High)] = span("├", report.Accent), span("┤", report.Accent)
+	}
+	cells[at(e.Value)] = span("●", report.Accent)
+	line := cells[:1]
+	for _, cell := range cells[1:] {
+		if last := &line[len(line)-1]; last.Tone == cell.Tone {
+			last.Text += cell.Text
+		} else {
+			line = append(line, cell)
+		}
+	}
+	return line
+}
+
+// barLine never draws some as none, or most as all.
+func barLine(share float64, tone report.Tone, to int) Line {
+	full := int(math.Round(share * float64(to)))
+	if share > 0 && share < 1 {
+		full = min(max(full, 1), to-1)
+	}
+	return Line{span(strings.Repeat("█", full), tone), span(strings.Repeat("░", to-full), report.Faint)}
+}
+
+func histogramWidth(counts []int) int {
+	if len(counts) > 5 {
+		return len(counts)
+	}
+	return 2 * len(counts)
+}
+
+func histogramLine(counts []int) (line Line) {
+	most, each := slices.Max(counts), histogramWidth(counts)/len(counts)
+	for _, n := range counts {
+		if n == 0 {
+			line = append(line, span(fit("·", each, false), report.Faint))
+		} else {
+			line = append(line, span(fit(string([]rune("▁▂▃▄▅▆▇")[(7*n-1)/most]), each, false), report.Accent))
+		}
+	}
+	return line
+}
