@@ -66,7 +66,7 @@ func (f *resultsFlags) add(cmd *cobra.Command) {
 }
 
 // open checks the flags, and returns how to read the labels at path.
-func (f *resultsFlags) open(cmd *cobra.Command, path string) (app.LabelSource, error) {
+func (f *resultsFlags) open(cmd *cobra.Command, path string) (report.Source, error) {
 	for _, pair := range f.where {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok {
@@ -89,7 +89,7 @@ func (f *resultsFlags) open(cmd *cobra.Command, path string) (app.LabelSource, e
 	}, err
 }
 
-func (f *resultsFlags) openStudy(cmd *cobra.Command, dir string) (source app.LabelSource, err error) {
+func (f *resultsFlags) openStudy(cmd *cobra.Command, dir string) (source report.Source, err error) {
 	f.forFiles.VisitAll(func(flag *pflag.Flag) {
 		if flag.Changed {
 			err = usageError("--%s is for a labels file, and %s is a folder", flag.Name, dir)
@@ -106,7 +106,7 @@ func (f *resultsFlags) openStudy(cmd *cobra.Command, dir string) (source app.Lab
 	return app.StudyLabels(actor), err
 }
 
-func (f *resultsFlags) openFile(cmd *cobra.Command, path string) (source app.LabelSource, err error) {
+func (f *resultsFlags) openFile(cmd *cobra.Command, path string) (source report.Source, err error) {
 	var levels rubrics.Criterion
 	switch {
 	case f.rubric != "":

@@ -5,27 +5,33 @@ import (
 
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/tui/results"
+	"github.com/jury/jury/tui/screen"
 )
 
-// LabelSource reads labels afresh, with the options that their viewer's report must be built with.
-type LabelSource func(unblind bool) (*report.Data, report.Options, error)
+// Results is the results screen of a study, as the actor may see it. With unblind, which only a
+// lead may ask for and which is recorded, nothing is held back from the start.
+func Results(a *study.Actor, unblind bool) screen.Screen {
+	read := StudyLabels(a)
+	return results.New(func(asked bool) (*report.Data, report.Options, error) { return read(asked || unblind) }, a.Lead())
+}
 
 // StudyLabels reads a study's labels as the actor may see them. A report built from them
 // records an exposure for every item whose labels it hands out.
-func StudyLabels(a *study.Actor) LabelSource {
+func StudyLabels(a *study.Actor) report.Source {
 	return func(unblind bool) (*report.Data, report.Options, error) {
-		results, err := a.Results(unblind)
+		seen, err := a.Results(unblind)
 		if err != nil {
 			return nil, report.Options{}, err
 		}
 		config := a.Study.Settings()
 		name := cmp.Or(config.Title, "Results")
-		if !results.Sight.HideModels { // a folder may be named after a model
+		if !seen.Sight.HideModels { // a folder may be named after a model
 			name = cmp.Or(config.Title, a.Study.Name())
 		}
-		data := report.FromLedger(name, results.Ledger)
-		data.Reveal, data.Text = results.Reveal, results.Items
-		data.Mask, err = results.Mask()
-		return data, report.Options{Settings: *config, Sight: results.Sight}, err
+		data := report.FromLedger(name, seen.Ledger)
+		data.Reveal, data.Text = seen.Reveal, seen.Items
+		data.Mask, err = seen.Mask()
+		return data, report.Options{Settings: *config, Sight: seen.Sight}, err
 	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -111,10 +110,11 @@ type Case struct {
 
 // Given is one rater's answer.
 type Given struct {
-	Rater string
-	Blind rubrics.Value // zero if they answered only after seeing others' labels
-	Later rubrics.Value // zero unless they have since said something else
-	Note  string
+	Rater   string
+	Blind   rubrics.Value // zero if they answered only after seeing others' labels
+	Later   rubrics.Value // zero unless they have since said something else
+	Note    string
+	Swapped bool // when they wrote the note, response b was on the left
 
 	rater int32
 }
@@ -206,19 +206,21 @@ func (c *Criterion) caseOf(no record.ItemNo) Case {
 	labels := c.current.Item(at)
 	out.Labels = make([]Given, len(labels))
 	for i, label := range labels {
-		g := Given{Rater: r.data.Raters[label.Rater], rater: label.Rater, Note: c.current.detail(c.series, c.current.start(at)+i).Note}
+		g, noted := Given{Rater: r.data.Raters[label.Rater], rater: label.Rater}, c.current.detail(c.series, c.current.start(at)+i)
 		first := i
 		if c.blind != c.current {
 			first = slices.IndexFunc(blind, func(l metrics.Label) bool { return l.Rater == label.Rater })
 		}
 		if first >= 0 {
 			g.Blind = c.series.Values[blind[first].Level]
-			g.Note = cmp.Or(g.Note, c.blind.detail(c.series, c.blind.start(blindAt)+first).Note)
+			if noted.Note == "" {
+				noted = c.blind.detail(c.series, c.blind.start(blindAt)+first)
+			}
 		}
 		if first < 0 || blind[first].Level != label.Level {
 			g.Later = c.series.Values[label.Level]
 		}
-		g.Note = r.data.masked(g.Note)
+		g.Note, g.Swapped = r.data.masked(noted.Note), noted.Swapped
 		out.Labels[i] = g
 	}
 	slices.SortFunc(out.Labels, func(a, b Given) int { return int(a.rater - b.rater) })

@@ -42,6 +42,18 @@ func (f Filter) String() string {
 	return strings.Join(parts, ", ")
 }
 
+// With narrows the filter by another, which replaces whatever it has on the same field.
+// The zero Filter clears it.
+func (f Filter) With(other Filter) Filter {
+	if other.String() == "" {
+		return other
+	}
+	kept := slices.DeleteFunc(slices.Clone(f.Where), func(old record.Field) bool {
+		return slices.ContainsFunc(other.Where, func(field record.Field) bool { return strings.EqualFold(field.Name, old.Name) })
+	})
+	return Filter{cmp.Or(other.Round, f.Round), cmp.Or(other.Version, f.Version), append(kept, other.Where...)}
+}
+
 func (r *Report) filterScope() (scope, error) {
 	f := r.Filter
 	in := scope{When: When{int32(f.Round), int32(f.Version)}}

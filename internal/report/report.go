@@ -22,6 +22,9 @@ type Options struct {
 	By       string // a metadata field, "round" or "version": also report on each of its values
 }
 
+// Source reads labels afresh, with the options that their viewer's report must be built with.
+type Source func(unblind bool) (*Data, Options, error)
+
 // Report is every figure of a study or labels file. It does not change once built.
 type Report struct {
 	Name        string

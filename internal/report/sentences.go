@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jury/jury/metrics"
@@ -258,54 +257,6 @@ func (r *Report) Methods() string {
 		if n := len(slices.DeleteFunc(slices.Clone(r.Exclusions), func(e Exclusion) bool { return e.Kind != kind })); n > 0 {
 			text += " The analysis excludes " + Count(n, kind) + "."
 		}
-	}
-	return text
-}
-
-// String writes a rater's answer, as in "2" or "2 → 4" for one changed after discussion.
-func (g Given) String() string {
-	switch {
-	case g.Later.IsZero():
-		return g.Blind.String()
-	case g.Blind.IsZero():
-		return g.Later.String() + " (not blind)"
-	}
-	return g.Blind.String() + " → " + g.Later.String()
-}
-
-// Votes writes a case's labels on one line: by rater if they are few, else counted.
-func (c Case) Votes() string {
-	var parts []string
-	if len(c.Labels) <= 5 {
-		for _, g := range c.Labels {
-			parts = append(parts, g.Rater+" "+g.String())
-		}
-		return strings.Join(parts, ", ")
-	}
-	counts := map[string]int{}
-	for _, g := range c.Labels {
-		if counts[g.String()]++; counts[g.String()] == 1 {
-			parts = append(parts, g.String())
-		}
-	}
-	slices.SortFunc(parts, compareValues)
-	for i, value := range parts {
-		parts[i] += " ×" + strconv.Itoa(counts[value])
-	}
-	return List(parts, 8)
-}
-
-// Outcome writes a case's consensus.
-func (c Case) Outcome() string {
-	text := c.Consensus.String()
-	if x, ok := c.Consensus.Number(); ok && len(text) > len(Plain.Number(x)) {
-		text = Plain.Number(x)
-	}
-	switch {
-	case c.Consensus.IsZero():
-		return "none"
-	case c.Settled != nil:
-		return text + " (settled)"
 	}
 	return text
 }
