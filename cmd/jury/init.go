@@ -7,6 +7,7 @@ import (
 
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/ingest"
+	"github.com/jury/jury/internal/visible"
 )
 
 func init() { register(groupStudy, initCommand) }
@@ -35,7 +36,7 @@ If anything is wrong with them, nothing is left behind.
 			}
 			next := "jury label"
 			if filepath.Clean(dir) != "." {
-				next += " " + dir
+				next += " " + visible.ShellWord(dir)
 			}
 			printLines(cmd, []string{"The study is ready. Start with: " + next})
 			return nil

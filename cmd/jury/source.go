@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/jury/jury/internal/app"
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/ingest"
 	"github.com/jury/jury/internal/study"
@@ -70,7 +72,43 @@ func sourceResponses(cmd *cobra.Command, src *ingest.Source) (int, error) {
 	return src.Responses()
 }
 
-func offerPicker(*cobra.Command, *ingest.Source) {}
+// offerPicker lets someone at a terminal pick unclear fields. A script gets the error that lists them.
+func offerPicker(cmd *cobra.Command, src *ingest.Source) {
+	if !app.Interactive() || !isTerminal(os.Stdin) {
+		return
+	}
+	src.Pick = func(unclear *dataset.Unclear) (dataset.Fields, error) {
+		picked, err := app.PickFields(cmd.Context(), unclear)
+		if err == nil {
+			printLines(cmd, []string{"To read such a file without being asked, add: " + fieldFlags(picked)})
+		}
+		return picked, err
+	}
+}
+
+// fieldFlags spells the fields of items as a shell would take them.
+func fieldFlags(f dataset.Fields) string {
+	var flags []string
+	add := func(flag string, names ...string) {
+		for _, name := range names {
+			if strings.Contains(name, ",") && (flag == "id" || flag == "prompt" || flag == "response") {
+				name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"` // these flags are read as CSV
+			}
+			if name != "" {
+				flags = append(flags, "--"+flag, visible.ShellWord(name))
+			}
+		}
+	}
+	add("id", f.ID...)
+	add("prompt", f.Prompt...)
+	add("response", f.Response...)
+	add("response-a", f.ResponseA)
+	add("response-b", f.ResponseB)
+	add("model", f.Model)
+	add("context", f.Context)
+	add("reference", f.Reference)
+	return strings.Join(flags, " ")
+}
 
 // createStudy makes a study in dir from src.Paths and a built-in rubric or a file, and says what it read.
 func createStudy(cmd *cobra.Command, dir, rubric string, pilot int, src *ingest.Source) (s *study.Study, err error) {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,7 +16,9 @@ type itemFields struct {
 	system, context, reference, tools field
 	// perModel names the model of each response field, where each makes an item of its own.
 	perModel []string
-	taken    map[string]bool
+	// lone and loneModel are set where rows of single responses lie among pairs.
+	lone, loneModel []field
+	taken           map[string]bool
 }
 
 // pickItems returns nil and the reason if the records are not items.
@@ -24,10 +27,6 @@ func (f *File) pickItems(p *picker, ids []field) (*itemFields, error) {
 	it := &itemFields{file: f, ids: ids}
 	it.pickPrompt(p)
 	it.pickResponses(p)
-	guess := Fields{ID: given.ID, Prompt: namesOf(it.prompts), Response: namesOf(it.responses)}
-	if it.isPair() {
-		guess.Response, guess.ResponseA, guess.ResponseB = nil, it.responses[0].name, it.responses[1].name
-	}
 	chats := func(fields []field) bool {
 		return len(fields) > 0 && f.anyRow(func(row *table.Row) bool {
 			_, _, answered := splitResponse(conversation(fields[len(fields)-1].value(row)))
@@ -35,7 +34,10 @@ func (f *File) pickItems(p *picker, ids []field) (*itemFields, error) {
 		})
 	}
 	if it.responses == nil && !chats(it.prompts) {
-		return nil, f.errUnclear("response", guess)
+		p := &picker{file: f, folded: p.folded, taken: maps.Clone(p.taken)} // the records may yet be labels
+		it.models = some(p.one("--model", given.Model, modelNames))
+		it.context, it.reference = p.one("--context", given.Context, contextNames), p.one("--reference", given.Reference, referenceNames)
+		return nil, f.errUnclear("response", it.guess())
 	}
 	it.system = p.usualIf(systemNames, func(system field) bool { // "system" is also a word for the model
 		return fold(system.name) != "system" || f.anyRow(func(row *table.Row) bool {
@@ -44,6 +46,9 @@ func (f *File) pickItems(p *picker, ids []field) (*itemFields, error) {
 	})
 	if it.isPair() {
 		it.models = []field{p.one("--model-a", given.ModelA, modelANames), p.one("--model-b", given.ModelB, modelBNames)}
+		if it.lone = some(p.usualIf("response", func(field) bool { return given.ResponseA == "" })); it.lone != nil {
+			it.loneModel = some(p.usual("model"))
+		}
 	} else if it.perModel == nil {
 		it.models = []field{p.one("--model", given.Model, modelNames+" system")}
 	}
@@ -54,10 +59,27 @@ func (f *File) pickItems(p *picker, ids []field) (*itemFields, error) {
 	}
 	if it.prompts == nil && given.Prompt == nil && !chats(it.responses) && !it.context.exists() && f.hasProse(p.free()) &&
 		(f.options.Want == 0 || f.options.Want&Items != 0) {
-		return nil, f.errUnclear("prompt", guess)
+		return nil, f.errUnclear("prompt", it.guess())
 	}
 	it.describe()
 	return it, nil
+}
+
+// guess is the flags that were given, with what the usual names found for the rest.
+func (it *itemFields) guess() Fields {
+	guess := it.file.options.Fields
+	if guess.ID == nil {
+		guess.ID = namesOf(it.ids)
+	}
+	guess.Prompt, guess.Context, guess.Reference = namesOf(it.prompts), it.context.name, it.reference.name
+	if it.isPair() {
+		guess.ResponseA, guess.ResponseB = it.responses[0].name, it.responses[1].name
+		return guess
+	}
+	if guess.Response = namesOf(it.responses); guess.Model == "" && len(it.models) == 1 {
+		guess.Model = it.models[0].name
+	}
+	return guess
 }
 
 func (it *itemFields) isPair() bool { return len(it.responses) == 2 && it.perModel == nil }
@@ -175,6 +197,8 @@ func (it *itemFields) describe() {
 			f.mapped("response"+suffix, it.responses[side])
 			f.mapped("model"+suffix, it.models[side])
 		}
+		f.mapped("response", it.lone...)
+		f.mapped("model", it.loneModel...)
 	case it.perModel != nil:
 		f.mapped("a response per model", it.responses...)
 	default:

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +18,12 @@ func (it *itemFields) read(row *table.Row, out *output, yield func(*record.Item)
 		return err
 	}
 	if it.perModel == nil {
-		item, err := it.build(row, out, it.responses)
+		responses, models := it.responses, it.models
+		if it.lone != nil && !slices.ContainsFunc(slices.Concat(responses, models), func(p field) bool { return p.text(row) != "" }) &&
+			(!row.Typed() || !responses[0].value(row).Exists() || it.lone[0].text(row) != "") {
+			responses, models = it.lone, it.loneModel
+		}
+		item, err := it.build(row, out, responses, models)
 		if item == nil {
 			return err
 		}
@@ -29,7 +35,7 @@ func (it *itemFields) read(row *table.Row, out *output, yield func(*record.Item)
 			out.unanswered++
 			continue
 		}
-		item, err := it.build(row, out, it.responses[i:i+1])
+		item, err := it.build(row, out, it.responses[i:i+1], nil)
 		if err != nil {
 			return err
 		}
@@ -44,7 +50,7 @@ func (it *itemFields) read(row *table.Row, out *output, yield func(*record.Item)
 }
 
 // build returns nil for a conversation that has no response.
-func (it *itemFields) build(row *table.Row, out *output, responses []field) (*record.Item, error) {
+func (it *itemFields) build(row *table.Row, out *output, responses, models []field) (*record.Item, error) {
 	item := &record.Item{}
 	item.Messages = it.messages(row)
 	item.Context = paragraphs(plainText(it.context.value(row)), toolsText(table.Nested(it.tools.value(row))))
@@ -68,8 +74,8 @@ func (it *itemFields) build(row *table.Row, out *output, responses []field) (*re
 		item.Responses, item.Models = append(item.Responses, response), append(item.Models, modelIn(v))
 	}
 	takeHistories(&item.Text, histories)
-	for i := range it.models {
-		item.Models[i] = cmp.Or(clean(it.models[i].text(row)), item.Models[i])
+	for i := range models {
+		item.Models[i] = cmp.Or(clean(models[i].text(row)), item.Models[i])
 	}
 	for at, name := range it.file.table.Columns {
 		if name != "" && row.Has(at) && !it.taken[name] {

@@ -15,6 +15,7 @@ import (
 	"github.com/jury/jury/internal/settings"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/verdicts"
+	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -73,11 +74,11 @@ func Create(ctx context.Context, dir string, rubricYAML []byte, pilot int, src *
 // checkVacant refuses a folder in which a new study would overwrite something, or not open.
 func checkVacant(dir string, rubricYAML []byte) error {
 	if study.Exists(dir) {
-		return problem.New("already holds a study").At(dir, 0).Fix("add to it with: jury -C %s import items FILE", dir)
+		return problem.New("already holds a study").At(dir, 0).Fix("add to it with: jury -C %s import items FILE", visible.ShellWord(dir))
 	}
 	path := filepath.Join(dir, study.RubricFile)
 	if there, err := os.ReadFile(path); err == nil && !bytes.Equal(there, rubricYAML) {
-		return problem.New("another rubric is here already").At(path, 0).Fix("use it with --rubric %s, or move it away", path)
+		return problem.New("another rubric is here already").At(path, 0).Fix("use it with --rubric %s, or move it away", visible.ShellWord(path))
 	}
 	if _, err := os.Stat(filepath.Join(dir, verdicts.File)); err == nil {
 		return problem.New("holds the %s of an earlier study", verdicts.File).At(dir, 0).Fix("move that file away, or name another folder")

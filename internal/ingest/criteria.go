@@ -6,6 +6,7 @@ import (
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/rubrics"
 	"github.com/jury/jury/store"
 )
@@ -93,7 +94,7 @@ func (q *questions) find(f *dataset.File, given string, responses int) (question
 		return question{}, nil
 	default:
 		return found, problem.New("the rubric has no criterion %q, so its scale is unknown", name).
-			Fix("add it to the rubric, or pass --rename %s=CRITERION (one of: %s), or leave it out with --rename %s=none", given, ids, given)
+			Fix("add it to the rubric, or pass --rename %s=CRITERION (one of: %s), or leave it out with --rename %s=none", visible.ShellWord(given), ids, visible.ShellWord(given))
 	}
 	if found.Responses() != responses {
 		return found, problem.New("%s is asked of %s, and this item has %d", found.ID, dataset.Count(found.Responses(), "response"), responses).

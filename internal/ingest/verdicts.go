@@ -9,6 +9,7 @@ import (
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/verdicts"
+	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -174,7 +175,7 @@ func (set *verdictSet) guess(c *column) (*rubrics.Criterion, *problem.Error) {
 		return fitting[0], nil
 	}
 	return nil, problem.New("the rubric has no criterion for the scores of %s on %s, such as %q", c.judge, c.criterion, c.samples[0].value).
-		Fix("run: jury import verdicts %s --rename %s=CRITERION, with --values FROM=TO,... if the levels differ", c.file.Name(), c.criterion)
+		Fix("run: jury import verdicts %s --rename %s=CRITERION, with --values FROM=TO,... if the levels differ", visible.ShellWord(c.file.Name()), visible.ShellWord(c.criterion))
 }
 
 // save follows the items, whose numbers the verdicts hold. Should it fail, the same import again adds just the verdicts.

@@ -34,7 +34,7 @@ func FuzzCSV(f *testing.F) {
 
 // The JSON scanner takes a valid value whole, and returns nothing that is invalid.
 func FuzzJSON(f *testing.F) {
-	for _, seed := range []string{`{"a":["\\",NaN]}`, `"\""`, `12`, `[[],{}]`, `}`, `{"a":1,}`, `-Infinity`} {
+	for _, seed := range []string{`{"a":["\\",NaN]}`, `"\""`, `12`, `[[],{}]`, `}`, `{"a":1,}`, `-Infinity`, `"` + strings.Repeat(`a\n\\\"\/\t`, 8) + `\\"`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -42,6 +42,10 @@ func FuzzJSON(f *testing.F) {
 		got, err := (&window{text: text, ended: true}).value()
 		if err == nil && !json.Valid([]byte(got)) {
 			t.Errorf("returned %q", got)
+		}
+		var want string
+		if err == nil && utf8.ValidString(got) && !strings.Contains(got, `\u`) && json.Unmarshal([]byte(got), &want) == nil && parse(got).Str != want {
+			t.Errorf("%s reads as %q", got, parse(got).Str)
 		}
 		if json.Valid([]byte(text)) && utf8.ValidString(text) && len(text) < MaxDepth && got != text {
 			t.Errorf("got %q, %v", got, err)

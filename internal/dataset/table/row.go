@@ -28,7 +28,7 @@ func (r *Row) Text(column int) string {
 		return ""
 	}
 	if r.typed {
-		return Text(gjson.Parse(r.cells[column]))
+		return Text(parse(r.cells[column]))
 	}
 	return r.cells[column]
 }
@@ -39,9 +39,28 @@ func (r *Row) Value(column int) gjson.Result {
 	case uint(column) >= uint(len(r.cells)):
 		return gjson.Result{}
 	case r.typed:
-		return gjson.Parse(r.cells[column])
+		return parse(r.cells[column])
 	}
 	return gjson.Result{Type: gjson.String, Str: r.cells[column]}
+}
+
+// parse is gjson.Parse of a valid value, several times faster on the long texts that are most of a file.
+func parse(raw string) gjson.Result {
+	if len(raw) < 64 || raw[0] != '"' || raw[len(raw)-1] != '"' || strings.Contains(raw, `\u`) {
+		return gjson.Parse(raw)
+	}
+	run, rest, escaped := strings.Cut(raw[1:len(raw)-1], `\`)
+	if !escaped {
+		return gjson.Result{Type: gjson.String, Raw: raw, Str: run}
+	}
+	var text strings.Builder
+	text.Grow(len(raw))
+	for ; escaped; run, rest, escaped = strings.Cut(rest[1:], `\`) {
+		text.WriteString(run)
+		text.WriteByte("\n\"\\/\t\r\b\f"[strings.IndexByte(`n"\/trbf`, rest[0])])
+	}
+	text.WriteString(run)
+	return gjson.Result{Type: gjson.String, Raw: raw, Str: text.String()}
 }
 
 func (r *Row) clone() *Row {
