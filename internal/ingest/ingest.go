@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/jury/jury/internal/dataset"
@@ -53,7 +54,8 @@ func (r *run) do(files []*dataset.File) (*Result, error) {
 		return nil, err
 	}
 	r.labels, r.verdicts = newLabelSet(r), newVerdictSet(r)
-	if err := r.readAll(files); err != nil {
+	err = r.readAll(files)
+	if err := cmp.Or(err, r.items.writer.finish()); err != nil {
 		return nil, err
 	}
 	if len(r.items.known) == 0 {

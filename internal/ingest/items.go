@@ -3,8 +3,8 @@ package ingest
 import (
 	"hash/maphash"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/study"
@@ -14,7 +14,7 @@ import (
 
 // catalogue knows every item of the study and of this import, in a few bytes each.
 type catalogue struct {
-	batch  *store.Import
+	writer *itemWriter
 	rubric *rubrics.Rubric
 	result *Result
 
@@ -24,8 +24,7 @@ type catalogue struct {
 	slots    []record.Slot            // of the new items
 	before   record.ItemNo            // how many the study had
 
-	seed    maphash.Seed
-	maskers map[string]*blind.Masker // by model
+	seed maphash.Seed
 }
 
 // outline is what an import must remember of an item.
@@ -40,19 +39,19 @@ type outline struct {
 func newCatalogue(s *study.Study, batch *store.Import, result *Result) (*catalogue, error) {
 	heads, err := s.Store.Heads()
 	c := &catalogue{
-		batch: batch, result: result, before: record.ItemNo(len(heads)), seed: maphash.MakeSeed(),
-		numbers: make(map[string]record.ItemNo, len(heads)), maskers: map[string]*blind.Masker{},
+		writer: newItemWriter(batch), result: result, before: record.ItemNo(len(heads)), seed: maphash.MakeSeed(),
+		numbers: make(map[string]record.ItemNo, len(heads)),
 	}
 	c.rubric, _ = s.Rubric()
 	for i := range heads {
-		c.remember(&heads[i])
+		c.remember(&heads[i], len(heads[i].Lengths), heads[i].Lengths[0])
 	}
 	return c, err
 }
 
-func (c *catalogue) remember(h *record.Head) {
+func (c *catalogue) remember(h *record.Head, responses, length int) {
 	c.numbers[strings.Clone(h.ID)] = h.No
-	c.known = append(c.known, outline{h.Digest, c.hashOf(h.Models), h.Slot().Prompt, int32(h.Lengths[0]), uint8(len(h.Lengths))})
+	c.known = append(c.known, outline{h.Digest, c.hashOf(h.Models), h.Slot().Prompt, int32(length), uint8(responses)})
 }
 
 func (c *catalogue) hashOf(models []string) uint32 {
@@ -78,32 +77,10 @@ func (c *catalogue) add(item *record.Item, file string, line int) error {
 	if len(c.rubric.For(len(item.Responses))) == 0 {
 		return errNoCriterion(item).At(file, line)
 	}
-	item.Masks = make([]int, len(item.Responses))
-	for i, response := range item.Responses {
-		item.Masks[i] = len(c.maskerOf(item, i).Find(response))
-	}
-	if err := c.batch.AddItem(item); err != nil {
-		return err
-	}
-	c.remember(&item.Head)
+	item.No = record.ItemNo(len(c.known) + 1)
+	c.remember(&item.Head, len(item.Responses), utf8.RuneCountInString(item.Responses[0]))
 	c.slots = append(c.slots, item.Slot())
-	return nil
-}
-
-// maskerOf knows only the response's own model: naming a rival gives nothing away, and the count
-// must not depend on which models happened to be imported first.
-func (c *catalogue) maskerOf(item *record.Item, side int) *blind.Masker {
-	model := ""
-	if side < len(item.Models) {
-		model = item.Models[side]
-	}
-	masker := c.maskers[model]
-	if masker == nil {
-		model = strings.Clone(model)
-		masker = blind.NewMasker([]string{model})
-		c.maskers[model] = masker
-	}
-	return masker
+	return c.writer.add(item)
 }
 
 // recognise reports whether the study has the item: under its id, or else as the only one with its text.
