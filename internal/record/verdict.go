@@ -28,7 +28,18 @@ type JudgeVersion struct {
 	Model       string   `json:"model,omitempty"`
 	Temperature *float64 `json:"temperature,omitempty"` // nil: the provider's own
 	Prompt      string   `json:"prompt,omitempty"`      // empty: built from the rubric
+
+	// Tuned is set on a version that was written after someone studied the judge's misses.
+	// Only items that are HeldOut then give a fair figure.
+	Tuned bool `json:"tuned,omitempty"`
 }
+
+// Key is the same for every version of one judge on one criterion.
+func (v *JudgeVersion) Key() string { return RaterKey(v.Judge) + "\x00" + RaterKey(v.Criterion) }
+
+// HeldOut marks the half of the prompts that tuning a judge never shows. It depends on nothing
+// but the prompt's text, so an item never changes sides.
+func (h *Head) HeldOut() bool { return h.Prompt>>63 == 1 }
 
 // Imported is the Version of verdicts that were given elsewhere.
 const Imported = "imported"
@@ -90,9 +101,11 @@ const (
 	FailedOffScale    Failure = "off the scale"
 	FailedQuotation   Failure = "quotation not in the text"
 	FailedRejected    Failure = "request rejected"
-	// FailedUnreachable is the one failure that is not the judge's answer, so the next run asks again.
 	FailedUnreachable Failure = "server unreachable"
 )
+
+// Answered is false where the question never reached the judge, so that the next run asks again.
+func (f Failure) Answered() bool { return f != FailedRejected && f != FailedUnreachable }
 
 // Find returns the verdict on an item, or nil.
 func (s *Series) Find(item ItemNo) *Verdict {

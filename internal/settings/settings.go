@@ -38,6 +38,8 @@ type Settings struct {
 	// Empty means the mean on numbered scales, else the majority.
 	Consensus string `yaml:"consensus"`
 	Gates     Gates  `yaml:"gates"`
+
+	Judges []Judge `yaml:"judges"`
 }
 
 // Gates are the thresholds that agreement is held to.
@@ -133,7 +135,7 @@ func (s *Settings) check(file yamlfile.File) error {
 			return file.Fault(rule.key, "%s cannot be used as it stands", rule.key).Fix("it takes %s", rule.takes)
 		}
 	}
-	return nil
+	return s.checkJudges(file)
 }
 
 func unblinds(field string) bool {

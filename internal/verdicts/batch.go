@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/rubrics"
@@ -89,7 +90,7 @@ func (b *Batch) Series() []record.Series {
 		all[i].Verdicts = slices.SortedFunc(slices.Values(all[i].Verdicts), func(x, y record.Verdict) int { return cmp.Compare(x.Item, y.Item) })
 	}
 	slices.SortFunc(all, func(x, y record.Series) int {
-		return strings.Compare(currentKey(&x.JudgeVersion), currentKey(&y.JudgeVersion))
+		return strings.Compare(x.Key(), y.Key())
 	})
 	return all
 }
@@ -111,7 +112,7 @@ func (db *DB) Import(b *Batch) (outcome Outcome, err error) {
 		for _, series := range all {
 			series.Rubric = rubricVersion
 			for _, v := range used { // a rewording of the rubric does not start a new series
-				if v.Version == record.Imported && currentKey(&v) == currentKey(&series.JudgeVersion) {
+				if v.Version == record.Imported && v.Key() == series.Key() {
 					series.Rubric = v.Rubric
 				}
 			}
@@ -132,7 +133,7 @@ func importSeries(tx *store.Tx, series record.Series, outcome *Outcome) error {
 	if err != nil {
 		return err
 	}
-	stored := record.Series{Verdicts: newest(passes)}
+	stored, now := record.Series{Verdicts: newest(passes)}, time.Now()
 	for _, verdict := range series.Verdicts {
 		at := store.Place{Series: series.Number, Item: verdict.Item}
 		switch old := stored.Find(verdict.Item); {
@@ -145,8 +146,9 @@ func importSeries(tx *store.Tx, series record.Series, outcome *Outcome) error {
 			outcome.Changed++
 			at.Pass = old.Pass + 1
 		}
-		for i := range verdict.Samples {
-			if err := tx.PutSample(at, &verdict.Samples[i]); err != nil {
+		for _, sample := range verdict.Samples {
+			sample.Time = cmp.Or(sample.Time, now)
+			if err := tx.PutSample(at, &sample); err != nil {
 				return err
 			}
 		}

@@ -37,15 +37,12 @@ func (db *DB) Path() string { return filepath.Join(db.actor.Study.Dir, File) }
 
 var (
 	versions = store.Table[record.JudgeVersion]{Name: "versions"} // by NumberKey
-	currents = store.Table[int]{Name: "current"}                  // the version in use, by currentKey
+	currents = store.Table[int]{Name: "current"}                  // the version in use, by JudgeVersion.Key
+	tunings  = store.Table[bool]{Name: "tunings"}                 // by JudgeVersion.Key
 	owners   = store.Table[string]{Name: "study"}                 // the id of the labels.db whose item numbers these are
 )
 
 const ownerKey = "id"
-
-func currentKey(v *record.JudgeVersion) string {
-	return record.RaterKey(v.Judge) + "\x00" + record.RaterKey(v.Criterion)
-}
 
 // open returns nil if there is no file and none is to be made.
 func (db *DB) open(create bool) (*store.Store, error) {
@@ -135,24 +132,30 @@ func Register(tx *store.Tx, v *record.JudgeVersion) error {
 		return err
 	}
 	if at := slices.IndexFunc(all, func(old record.JudgeVersion) bool { return Same(&old, v) }); at >= 0 {
-		v.Number, v.Created = all[at].Number, all[at].Created
+		*v = all[at]
 		return nil
 	}
 	v.Number, v.Created = len(all)+1, time.Now().UTC()
+	if v.Tuned, _, err = tunings.Get(tx, v.Key()); err != nil {
+		return err
+	}
 	return versions.Put(tx, store.NumberKey(v.Number), *v)
 }
 
+// BeginTuning marks every later version of this judge on this criterion as Tuned.
+func BeginTuning(tx *store.Tx, v *record.JudgeVersion) error { return tunings.Put(tx, v.Key(), true) }
+
 // Same reports whether two versions are one.
 func Same(a, b *record.JudgeVersion) bool {
-	return a.Version == b.Version && currentKey(a) == currentKey(b) && (a.Version != record.Imported || a.Rubric == b.Rubric)
+	return a.Version == b.Version && a.Key() == b.Key() && (a.Version != record.Imported || a.Rubric == b.Rubric)
 }
 
 // Use makes a registered version the one that reports show for its judge and criterion.
 func Use(tx *store.Tx, v *record.JudgeVersion) error {
-	if number, _, err := currents.Get(tx, currentKey(v)); err != nil || number == v.Number {
+	if number, _, err := currents.Get(tx, v.Key()); err != nil || number == v.Number {
 		return err
 	}
-	return currents.Put(tx, currentKey(v), v.Number)
+	return currents.Put(tx, v.Key(), v.Number)
 }
 
 // InUse lists, for each judge and criterion, the version that was last run or imported, by judge and then criterion.
