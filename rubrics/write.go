@@ -14,10 +14,13 @@ func (r *Rubric) YAML() []byte {
 	var out strings.Builder
 	out.WriteString(Entry(0, "instructions", r.Instructions) + Entry(0, "content_warning", r.ContentWarning) + "criteria:\n")
 	for i := range r.Criteria {
-		out.WriteString(listItem(2, r.Criteria[i].entries(4)))
+		out.WriteString(r.Criteria[i].YAML(2))
 	}
 	return []byte(out.String())
 }
+
+// YAML writes the criterion as an item of a list whose dashes are indented so far.
+func (c *Criterion) YAML(indent int) string { return listItem(indent, c.entries(indent+2)) }
 
 func (c *Criterion) entries(indent int) string {
 	pad := strings.Repeat(" ", indent)

@@ -91,5 +91,5 @@ func (f Fix) Advice() string {
 	case f.Between == "":
 		return "Reword the question, or add an example."
 	}
-	return "Sharpen the line between " + f.Between + ", or add an example."
+	return "Reword " + f.Between + ", or add an example."
 }

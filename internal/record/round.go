@@ -1,7 +1,9 @@
 package record
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -99,3 +101,12 @@ type Sight struct {
 
 // Holds reports whether an item must not be shown, only counted.
 func (s Sight) Holds(item ItemNo) bool { return int(item) < len(s.Held) && s.Held[item] }
+
+// ParseField reads FIELD=VALUE, as a filter is typed.
+func ParseField(pair string) (Field, error) {
+	name, value, ok := strings.Cut(pair, "=")
+	if name = strings.TrimSpace(name); !ok || name == "" {
+		return Field{}, fmt.Errorf("a filter is written FIELD=VALUE, not %q", pair)
+	}
+	return Field{name, strings.TrimSpace(value)}, nil
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
 	"github.com/jury/jury/store"
 )
 
@@ -103,4 +104,17 @@ func standing(history []record.Event) []record.Event {
 
 func atOdds(decisions []record.Event) bool {
 	return slices.ContainsFunc(decisions, func(e record.Event) bool { return e.Value != decisions[0].Value })
+}
+
+// Fill checks a decision made on a card, and puts it into a settlement.
+func Fill(e *record.Event, view *blind.View, c *rubrics.Criterion, d blind.Decision) (err error) {
+	if e.Topic = d.Cause; !d.Value.IsZero() {
+		if e.Value, err = view.Stored(c, d.Value); err != nil {
+			return err
+		}
+	}
+	if strings.TrimSpace(d.Note) != "" {
+		e.Note, err = blind.CheckRemark(d.Note)
+	}
+	return err
 }

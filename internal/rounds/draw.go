@@ -10,6 +10,7 @@ import (
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
 )
 
 // Pool is the items of a study, and what has happened to each.
@@ -20,15 +21,26 @@ type Pool struct {
 	shownPrompts map[uint64]bool
 }
 
-// NewPool holds the items that the rubric asks something of.
-func NewPool(heads []record.Head, histories []study.History, rubric *rubrics.Rubric) *Pool {
-	p := &Pool{heads, histories, rubric, map[uint64]bool{}}
-	for i := range heads {
-		if histories[heads[i].No].Shown {
-			p.shownPrompts[heads[i].Prompt] = true
+// ReadPool takes the heads from Study.Heads, which are too many to read inside a transaction.
+func ReadPool(s *study.Study, tx *store.Tx, heads []record.Head, rubric *rubrics.Rubric) (*Pool, error) {
+	histories, err := s.Histories(tx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{slices.Clip(heads), histories, rubric, map[uint64]bool{}}
+	for no := len(heads) + 1; no < len(histories); no++ { // imported since
+		head, err := tx.Head(record.ItemNo(no))
+		if err != nil {
+			return nil, err
+		}
+		p.heads = append(p.heads, head)
+	}
+	for i := range p.heads {
+		if histories[i+1].Shown {
+			p.shownPrompts[p.heads[i].Prompt] = true
 		}
 	}
-	return p
+	return p, nil
 }
 
 // Shown reports whether anyone has been shown an item.

@@ -2,8 +2,6 @@
 package rounds
 
 import (
-	"slices"
-
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/queue"
 	"github.com/jury/jury/internal/record"
@@ -41,6 +39,11 @@ func New(actor *study.Actor, plan Plan) (Opened, error) {
 	if err != nil {
 		return Opened{}, err
 	}
+	if plan.Strata == nil && asksForScore(plan.By, heads) {
+		if plan.Strata, err = scoreStrata(actor, plan.By, heads); err != nil {
+			return Opened{}, err
+		}
+	}
 	var opened Opened
 	err = actor.Update(func(tx *store.Tx) (err error) {
 		opened, err = open(s, tx, heads, plan)
@@ -60,24 +63,15 @@ func open(s *study.Study, tx *store.Tx, heads []record.Head, plan Plan) (Opened,
 	if last.Number == maxRounds {
 		return Opened{}, problem.New("a study holds at most %d rounds", maxRounds).Fix("start a new study")
 	}
-	histories, err := s.Histories(tx)
+	rubric := s.EditedRubric()
+	pool, err := ReadPool(s, tx, heads, rubric)
 	if err != nil {
 		return Opened{}, err
 	}
-	heads = slices.Clip(heads)
-	for no := len(heads) + 1; no < len(histories); no++ { // imported this moment
-		head, err := tx.Head(record.ItemNo(no))
-		if err != nil {
-			return Opened{}, err
-		}
-		heads = append(heads, head)
-	}
-	rubric := s.EditedRubric()
 	opened := Opened{Asked: plan.Size, Round: record.Round{
 		Number: last.Number + 1, Opened: s.Now(), Seed: plan.Seed, Strategy: plan.Strategy, By: plan.By,
 		Where: plan.Where, Raters: plan.Raters, Repeat: plan.Repeat, Growing: plan.takesEverything(),
 	}}
-	pool := NewPool(heads, histories, rubric)
 	slots, err := pool.draw(plan, &opened.Round)
 	if err != nil {
 		return Opened{}, err

@@ -30,6 +30,10 @@ func (p *Pool) drawStratified(plan Plan, slots []record.Slot, round *record.Roun
 		members[name] = append(members[name], slot)
 		sizes[name]++
 	}
+	if len(sizes) == 1 && sizes[unscored] > 0 {
+		return nil, problem.New("none of the items that could be drawn has a score yet").
+			Fix("run a judge on them first, or add --repeat to draw from the items that raters have scored")
+	}
 	if len(sizes) > plan.Size {
 		return nil, problem.New("%s has %d values, so a round of %d would leave some out", plan.By, len(sizes), plan.Size).
 			Fix("give a --size of %d or more, or choose a coarser field", len(sizes))

@@ -1,0 +1,182 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/report"
+	"github.com/jury/jury/rubrics"
+)
+
+// Agenda lists the disagreements, the flagged items and the cases with a decision, widest first.
+func (r *Review) Agenda() (blind.Agenda, error) {
+	_ = r.actor.Study.Reload() // a lead's half-made edit must not stop a review
+	results, err := r.actor.Results(r.unblind)
+	if err != nil {
+		return blind.Agenda{}, err
+	}
+	d, err := r.newDocket(results.Ledger, results.Sight, r.filter)
+	if err != nil {
+		return blind.Agenda{}, err
+	}
+	r.whole = d.report
+	return d.agenda(), nil
+}
+
+// docket is a ledger, its report, and what else has happened to each case.
+type docket struct {
+	ledger *record.Ledger
+	report *report.Report
+	sight  record.Sight
+
+	decisions map[blind.CaseKey]*record.Event // the latest settlement: in force, or one that marks a conflict
+	flagged   map[record.ItemNo]record.Seq    // the latest flag
+	rounds    []int32                         // by ItemNo: the latest with a label or a flag
+}
+
+func (r *Review) newDocket(l *record.Ledger, sight record.Sight, filter Filter) (*docket, error) {
+	// The report holds nothing back, so that what is held can be counted by the item; agenda does that.
+	options := report.Options{Settings: *r.actor.Study.Settings(), Filter: filter, Sight: record.Sight{Viewer: sight.Viewer, HideModels: sight.HideModels}}
+	built, err := report.Build(report.FromLedger("", l), options)
+	if err != nil {
+		return nil, err
+	}
+	d := &docket{
+		ledger: l, report: built, sight: sight, rounds: make([]int32, len(l.Items)+1),
+		decisions: map[blind.CaseKey]*record.Event{}, flagged: map[record.ItemNo]record.Seq{},
+	}
+	inScope := func(e *record.Event) bool { return filter.Round == 0 || e.Round == filter.Round }
+	for _, label := range l.Labels {
+		if label.Purpose == record.Work && inScope(label.Event) {
+			d.rounds[label.Item] = max(d.rounds[label.Item], int32(label.Round))
+		}
+	}
+	for _, e := range l.Flags {
+		if inScope(e) && l.Item(e.Item).Matches(filter.Where) {
+			d.flagged[e.Item], d.rounds[e.Item] = e.Seq, max(d.rounds[e.Item], int32(e.Round))
+		}
+	}
+	for _, e := range l.Settlements {
+		d.note(e)
+	}
+	latest := map[blind.CaseKey]*record.Event{}
+	for i := range l.Events {
+		if e := &l.Events[i]; e.Kind == record.KindSettlement && !l.Excluded(e.Item) {
+			latest[blind.CaseKey{Item: int(e.Item), Criterion: e.Criterion}] = e
+		}
+	}
+	for _, e := range latest {
+		if e.Target == inConflict {
+			d.note(e)
+		}
+	}
+	return d, nil
+}
+
+// note takes in a settlement, unless the levels have changed since.
+func (d *docket) note(e *record.Event) {
+	if c := d.ledger.Rubric().Criterion(e.Criterion); c != nil && underLevelsOf(d.ledger, c, e) {
+		d.decisions[blind.CaseKey{Item: int(e.Item), Criterion: c.ID}] = e
+	}
+}
+
+func underLevelsOf(l *record.Ledger, c *rubrics.Criterion, e *record.Event) bool {
+	return e.Version == 0 || c.Comparable(l.Rubrics[e.Version-1].Criterion(c.ID))
+}
+
+func (d *docket) agenda() (a blind.Agenda) {
+	rubric := d.ledger.Rubric()
+	listed, onItem, held := map[blind.CaseKey]bool{}, map[record.ItemNo]bool{}, map[record.ItemNo]bool{}
+	add := func(item record.ItemNo, c *rubrics.Criterion) {
+		key := blind.CaseKey{Item: int(item), Criterion: c.ID}
+		if onItem[item] = true; d.sight.Holds(item) {
+			held[item] = true
+		} else if !listed[key] {
+			listed[key], a.Entries = true, append(a.Entries, d.entry(item, c, d.labels(item, c)))
+		}
+	}
+	for i := range rubric.Criteria {
+		if figures := d.figures(&rubric.Criteria[i]); figures != nil {
+			for _, item := range figures.Disagreements.First(figures.Disagreements.Len) {
+				add(item, &rubric.Criteria[i])
+			}
+		}
+	}
+	for key := range d.decisions {
+		item, c := record.ItemNo(key.Item), rubric.Criterion(key.Criterion)
+		if d.flagged[item] != 0 || len(d.labels(item, c).Labels) > 0 {
+			add(item, c)
+		}
+	}
+	for item := range d.flagged {
+		if asked := rubric.For(len(d.ledger.Item(item).Lengths)); !onItem[item] && len(asked) > 0 {
+			add(item, asked[0])
+		}
+	}
+	ids := rubric.IDs()
+	slices.SortFunc(a.Entries, func(x, y blind.Entry) int {
+		if x.Width != y.Width || x.Item != y.Item {
+			return cmp.Or(cmp.Compare(y.Width, x.Width), x.Item-y.Item)
+		}
+		return slices.Index(ids, x.Criterion) - slices.Index(ids, y.Criterion)
+	})
+	a.Held = len(held)
+	return a
+}
+
+// figures is nil unless the criterion has labels under its present levels.
+func (d *docket) figures(c *rubrics.Criterion) *report.Criterion {
+	at := slices.IndexFunc(d.report.Criteria, func(f *report.Criterion) bool {
+		return strings.EqualFold(f.ID, c.ID) && c.Comparable(f.Criterion)
+	})
+	if at < 0 {
+		return nil
+	}
+	return d.report.Criteria[at]
+}
+
+func (d *docket) labels(item record.ItemNo, c *rubrics.Criterion) report.Case {
+	if figures := d.figures(c); figures != nil {
+		return caseIn(figures, item)
+	}
+	return report.Case{}
+}
+
+func caseIn(figures *report.Criterion, item record.ItemNo) report.Case {
+	cases, _ := figures.Cases([]record.ItemNo{item}) // it fails only to record exposure, which Open does here
+	return slices.Collect(cases)[0]
+}
+
+func lastAnswer(g report.Given) rubrics.Value { return cmp.Or(g.Later, g.Blind) }
+
+func (d *docket) entry(item record.ItemNo, c *rubrics.Criterion, labels report.Case) blind.Entry {
+	e := blind.Entry{
+		CaseKey: blind.CaseKey{Item: int(item), Criterion: c.ID}, Title: c.Title(),
+		Round: int(d.rounds[item]), Flagged: d.flagged[item] != 0, Raters: make([]string, len(labels.Labels)),
+	}
+	first, last := make([]rubrics.Value, len(labels.Labels)), make([]rubrics.Value, len(labels.Labels))
+	for i, g := range labels.Labels {
+		e.Raters[i], first[i], last[i] = g.Rater, g.Blind, lastAnswer(g)
+	}
+	split := blind.SplitOf(c, first)
+	e.Width, e.Gap = split.Width, split.Words
+	switch decision := d.decisions[e.CaseKey]; {
+	case decision == nil || decision.Seq < d.flagged[item]: // a new flag asks for another look
+		if !e.Flagged && !slices.Equal(first, last) && blind.SplitOf(c, last).Width == 0 {
+			e.Standing = blind.Reconciled
+		}
+	case decision.Undo:
+		e.Standing = blind.Conflict
+	default:
+		if e.Standing, e.Cause = blind.Settled, decision.Topic; decision.Value.IsZero() {
+			e.Standing = blind.Differ
+		}
+		if e.Cause != "" {
+			e.Between = split.Levels()
+		}
+	}
+	return e
+}

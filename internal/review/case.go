@@ -1,0 +1,221 @@
+package review
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
+)
+
+// Opened is a case, and what is needed to save a decision on it. Only the Case may leave the study.
+type Opened struct {
+	Case    blind.Case
+	Item    record.ItemNo
+	View    blind.View
+	Version int        // of the rubric
+	Knew    record.Seq // how far the log had come
+
+	myRound int
+}
+
+// Open records the reviewer's exposure to an item, and then reads its case.
+func (r *Review) Open(key blind.CaseKey) (Opened, error) {
+	opened, err := r.OpenAll(key)
+	if err != nil {
+		return Opened{}, err
+	}
+	return opened[0], nil
+}
+
+// OpenAll is Open for many cases. If any is held back, none is opened.
+func (r *Review) OpenAll(keys ...blind.CaseKey) ([]Opened, error) {
+	if err := study.CheckName(r.actor.Name); err != nil {
+		return nil, problem.New("a review needs to know who you are").Fix("add --as NAME")
+	}
+	_ = r.actor.Study.Reload() // a lead's half-made edit must not stop a review
+	sight, err := r.actor.Sight()
+	if err != nil {
+		return nil, err
+	}
+	items := make([]record.ItemNo, len(keys))
+	for i, key := range keys {
+		if items[i] = record.ItemNo(key.Item); sight.Holds(items[i]) && !r.unblind {
+			return nil, study.ErrHeldBack
+		}
+	}
+	err = r.actor.View(func(tx *store.Tx) error {
+		count, err := tx.ItemCount()
+		if err == nil && slices.ContainsFunc(keys, func(key blind.CaseKey) bool { return key.Item < 1 || key.Item > count }) {
+			err = errors.New("there is no such item")
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := r.actor.Expose(record.SawLabels, items...); err != nil {
+		return nil, err
+	}
+	all := make([]Opened, len(keys))
+	for i, key := range keys {
+		if _, err := r.show(key); err != nil {
+			return nil, err
+		}
+		all[i] = *r.last
+	}
+	return all, nil
+}
+
+// only is the number of the one item in an extract.
+const only record.ItemNo = 1
+
+// extract is a snapshot of one item, so that a case is as quick to read in a large study as in a small one.
+type extract struct {
+	record.Snapshot
+	view   *blind.View
+	masker *blind.Masker
+	knew   record.Seq
+}
+
+func (r *Review) extract(item record.ItemNo) (x extract, err error) {
+	err = r.actor.View(func(tx *store.Tx) error {
+		var errs [5]error
+		var dealer blind.Dealer
+		x.Items = make([]record.Head, 1)
+		x.Items[0], errs[0] = tx.Head(item)
+		x.Rubrics, errs[1] = tx.Rubrics()
+		x.view, errs[2] = r.actor.Study.CommonView(tx, item)
+		dealer, errs[3] = r.actor.Study.Dealer(tx)
+		x.Events, errs[4] = eventsOn(tx, item)
+		x.Items[0].No, x.masker, x.knew = only, dealer.Masker, tx.Position()
+		return errors.Join(errs[:]...)
+	})
+	return x, err
+}
+
+// eventsOn reads an item's events, and the exclusions of raters and imports, in log order.
+func eventsOn(tx *store.Tx, item record.ItemNo) (events []record.Event, err error) {
+	index, err := tx.Index()
+	if err != nil {
+		return nil, err
+	}
+	for _, on := range []record.ItemNo{0, item} {
+		for seq, m := range index.OnItem(on) {
+			if on == 0 && m.Kind != record.KindExclusion {
+				continue
+			}
+			e, err := tx.Event(seq)
+			if err != nil {
+				return nil, err
+			}
+			e.Item = min(on, only)
+			events = append(events, e)
+		}
+	}
+	slices.SortFunc(events, func(a, b record.Event) int { return int(a.Seq) - int(b.Seq) })
+	return events, nil
+}
+
+// show reads a case to which the reviewer's exposure is on record, and makes it the one in front of them.
+func (r *Review) show(key blind.CaseKey) (blind.Case, error) {
+	item := record.ItemNo(key.Item)
+	x, err := r.extract(item)
+	if err != nil {
+		return blind.Case{}, err
+	}
+	l := record.NewLedger(x.Snapshot)
+	criteria := l.Rubric().For(len(x.view.Card.Responses))
+	at := slices.IndexFunc(criteria, func(c *rubrics.Criterion) bool { return strings.EqualFold(c.ID, key.Criterion) })
+	if at < 0 {
+		return blind.Case{}, problem.New("the rubric no longer asks %q of this item", key.Criterion)
+	}
+	var filter Filter
+	if slices.ContainsFunc(l.Labels, func(label record.Label) bool { return label.Round == r.filter.Round && label.Purpose == record.Work }) {
+		filter.Round = r.filter.Round
+	}
+	d, err := r.newDocket(l, record.Sight{}, filter)
+	if err != nil {
+		return blind.Case{}, err
+	}
+	c := criteria[at]
+	labels := d.labels(only, c)
+	o := &Opened{Item: item, View: *x.view, Version: len(l.Rubrics), Knew: x.knew, Case: blind.Case{
+		Entry: d.entry(only, c, labels), Card: x.view.Card, Instructions: l.Rubric().Instructions, Criteria: criteria, At: at,
+	}}
+	decision := d.decisions[o.Case.CaseKey]
+	o.Case.CaseKey = key
+	for _, g := range labels.Labels {
+		o.Case.Opinions = append(o.Case.Opinions, blind.Opinion{
+			Rater: g.Rater, Blind: x.view.Shown(c, g.Blind), Now: x.view.Shown(c, lastAnswer(g)),
+			Note: x.masker.Mask(g.Note), Mirrored: g.Note != "" && x.mirrored(l, g.Rater, g.Note),
+		})
+	}
+	o.Case.Consensus = x.view.Shown(c, labels.Consensus)
+	if r.whole != nil && decision == nil { // the one method that needs every item
+		if figures := r.whole.Criterion(c.ID); figures != nil && figures.Consensus.Method == "dawid-skene" {
+			o.Case.Consensus = x.view.Shown(c, caseIn(figures, item).Consensus)
+		}
+	}
+	o.Case.Decisions = x.decisions(l, c, decision)
+	o.Case.Flags = x.remarks(l.Flags)
+	o.Case.Comments = x.remarks(slices.DeleteFunc(l.Comments, func(e *record.Event) bool { return e.Criterion != "" && e.Criterion != c.ID }))
+	o.findMine(l, r.actor.Name, filter.Round)
+	r.last = o
+	return o.Case, nil
+}
+
+func (x *extract) mirrored(l *record.Ledger, rater, note string) bool {
+	at := slices.IndexFunc(l.Labels, func(label record.Label) bool { return label.Rater == rater && label.Note == note })
+	return at >= 0 && l.Labels[at].Source != record.FromImport && l.Labels[at].Swapped != x.view.Swapped
+}
+
+func (x *extract) remarks(events []*record.Event) (remarks []blind.Remark) {
+	for _, e := range events {
+		remarks = append(remarks, blind.Remark{Rater: e.Rater, Text: x.masker.Mask(e.Note), Time: e.Time})
+	}
+	return remarks
+}
+
+func (x *extract) decisions(l *record.Ledger, c *rubrics.Criterion, latest *record.Event) (decisions []blind.Decision) {
+	if latest == nil {
+		return nil
+	}
+	events := []record.Event{*latest}
+	if latest.Undo {
+		events = standing(slices.DeleteFunc(slices.Clone(l.Events), func(e record.Event) bool {
+			return e.Kind != record.KindSettlement || e.Criterion != latest.Criterion
+		}))
+	}
+	for _, e := range events {
+		decisions = append(decisions, blind.Decision{Rater: e.Rater, Value: x.view.Shown(c, e.Value), Cause: e.Topic, Note: x.masker.Mask(e.Note)})
+	}
+	return decisions
+}
+
+// findMine takes the reviewer's last answers in the last round in which they labeled the item, or in one round.
+func (o *Opened) findMine(l *record.Ledger, rater string, round int) {
+	mine := slices.DeleteFunc(slices.Clone(l.Labels), func(label record.Label) bool {
+		return !label.Current || label.Purpose != record.Work || record.RaterKey(label.Rater) != record.RaterKey(rater) || round != 0 && label.Round != round
+	})
+	if len(mine) == 0 {
+		return
+	}
+	o.myRound = mine[len(mine)-1].Round
+	answers := make([]rubrics.Value, len(o.Case.Criteria))
+	for i, c := range o.Case.Criteria {
+		for _, label := range mine {
+			if label.Round == o.myRound && strings.EqualFold(label.Criterion, c.ID) && underLevelsOf(l, c, label.Event) {
+				answers[i] = o.View.Shown(c, label.Value)
+			}
+		}
+	}
+	if !answers[o.Case.At].IsZero() {
+		o.Case.Mine = answers
+	}
+}
