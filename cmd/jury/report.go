@@ -48,7 +48,7 @@ Items that you have yet to label are counted but not listed, and models are hidd
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, not to standard output")
 	flags.BoolVar(&f.gate, "gate", false, "exit with status 3 unless every criterion passes its gate")
 	flags.StringVar(&f.by, "by", "", "also report on each value of a `FIELD`: metadata, model, round or version")
-	flags.IntVar(&f.disagreements, "disagreements", 0, "list `N` disagreements for each criterion (default: 10; HTML 200; JSON all)")
+	flags.IntVar(&f.disagreements, "disagreements", 0, "list `N` disagreements for each criterion (default: 10; HTML 1000; JSON all)")
 	f.add(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd

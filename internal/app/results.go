@@ -30,7 +30,7 @@ func StudyLabels(a *study.Actor) report.Source {
 			name = cmp.Or(config.Title, a.Study.Name())
 		}
 		data := report.FromLedger(name, seen.Ledger)
-		data.Reveal, data.Text = seen.Reveal, seen.Items
+		data.Reveal, data.Text, data.Warnings = seen.Reveal, seen.Items, seen.Warnings
 		data.Mask, err = seen.Mask()
 		return data, report.Options{Settings: *config, Sight: seen.Sight}, err
 	}

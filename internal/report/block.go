@@ -1,6 +1,10 @@
 package report
 
-import "github.com/jury/jury/metrics"
+import (
+	"math"
+
+	"github.com/jury/jury/metrics"
+)
 
 // Block is one piece of a page. Sections say what to show as blocks, once; the screen and each
 // format know how to draw every kind of block, and nothing about the figures in it.
@@ -198,7 +202,7 @@ func (f Format) estimateCells(e metrics.Estimate, lo, hi float64, mark *float64)
 	return []Cell{value, plot(e, lo, hi, mark), f.intervalCell(e)}
 }
 
-// axisFrom is where an axis of coefficients starts: at 0, unless one of them reaches below it.
+// axisFrom is where an axis of coefficients starts: at 0, or at the tenth below the lowest of them.
 func axisFrom(estimates ...metrics.Estimate) float64 {
 	lo := 0.0
 	for _, e := range estimates {
@@ -206,5 +210,5 @@ func axisFrom(estimates ...metrics.Estimate) float64 {
 			lo = min(lo, e.Value, e.Low)
 		}
 	}
-	return lo
+	return math.Floor(10*lo) / 10
 }

@@ -44,6 +44,22 @@ func (c *Case) Responses() (passages []Passage) {
 	return passages
 }
 
+// Gist is the start of what the case's item asks, on one line, or else its content warning.
+func (c *Case) Gist() string {
+	const most = 200
+	if c.Warning != "" {
+		return "Content warning: " + c.Warning
+	}
+	if c.Text == nil || len(c.Text.Messages) == 0 {
+		return ""
+	}
+	asked := c.Text.Messages[len(c.Text.Messages)-1].Content
+	if len(asked) > most {
+		asked = strings.ToValidUTF8(asked[:most], "") + "…"
+	}
+	return strings.Join(strings.Fields(asked), " ")
+}
+
 // About lists the case's metadata, and its models where no response names them.
 func (c *Case) About() string {
 	var parts []string

@@ -105,6 +105,7 @@ type Case struct {
 
 	// Only ReadCases fills in the rest.
 	Text    *record.Text // nil if it is unknown
+	Warning string       // the item's own: show its text only to someone who asks
 	Remarks []Remark
 }
 
@@ -156,6 +157,15 @@ func (c *Criterion) ReadCases(items []record.ItemNo) ([]Case, error) {
 		}
 		for i := range cases {
 			cases[i].Text = &read[i].Text
+		}
+	}
+	if d.Warnings != nil {
+		warnings, err := d.Warnings(items...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range cases {
+			cases[i].Warning = warnings[i]
 		}
 	}
 	places := make(map[record.ItemNo]int, len(items))

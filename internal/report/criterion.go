@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 	"github.com/jury/jury/rubrics"
 )
@@ -35,6 +36,9 @@ type Criterion struct {
 	Consensus     Consensus
 	Raters        []Rater
 	Groups        []Group
+	Drift         Drift
+	Practice      []Track
+	Causes        Causes
 	Models        *Models // nil if there are none, or they are hidden
 	Bias          Bias
 
@@ -64,6 +68,9 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 		if c.Bias = c.kind.bias(c); r.NamesModels() {
 			c.Models = c.kind.models(c)
 		}
+	})
+	wg.Go(func() {
+		c.Drift, c.Practice, c.Causes = Drift{c.tracks(record.Check), c.tracks(record.Repeat)}, c.tracks(record.Practice), c.causes()
 	})
 	wg.Wait()
 	c.Unpaired = c.Items - c.Agreement.Items

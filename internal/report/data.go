@@ -25,6 +25,8 @@ type Data struct {
 	Reveal func(...record.ItemNo) error
 	// Text fetches the text of items that were revealed. It is nil where there is none.
 	Text func(...record.ItemNo) ([]record.Item, error)
+	// Warnings gives items' own content warnings. It may be nil.
+	Warnings func(...record.ItemNo) ([]string, error)
 	// Mask hides models' names in what people wrote. It may be nil.
 	Mask func(string) string
 
@@ -33,7 +35,10 @@ type Data struct {
 	Rubrics     []*rubrics.Rubric // by version − 1
 	Flags       []*record.Event
 	Comments    []*record.Event
+	Examples    []*record.Event // items that became worked examples
 	Exclusions  []record.Exclusion
+	Excluded    func(record.ItemNo) bool // may be nil
+	Verdicts    []record.Series          // of the judges in use; only a lead's report has any
 }
 
 // Series is the labels of one criterion under one set of levels.
@@ -47,6 +52,14 @@ type Series struct {
 	Details []Detail // per row; nil if every one would be zero
 	Skips   []Skip
 	Settled map[int32]Settlement // by item
+	Reviews []Review             // the settlements, and the agreements to differ
+	Probes  []Probe              // oldest first
+}
+
+// Review is why raters differed on an item: one of record's causes, or empty.
+type Review struct {
+	Item  int32
+	Cause string
 }
 
 // Row is one label. Level is a position in the series' Scale and Values.
@@ -87,6 +100,9 @@ func (s *Series) setLevels(answers []rubrics.Value) {
 	levels := s.setScale(answers)
 	for i := range s.Rows {
 		s.Rows[i].Level = levels[s.Rows[i].Level]
+	}
+	for i, p := range s.Probes {
+		s.Probes[i].Level, s.Probes[i].Expected = levels[p.Level], levels[p.Expected]
 	}
 	for item, settled := range s.Settled {
 		settled.Level = levels[settled.Level]
@@ -149,6 +165,9 @@ func (d *Data) sortRaters() {
 	for _, s := range d.Series {
 		for i := range s.Rows {
 			s.Rows[i].Rater = renumbered[s.Rows[i].Rater]
+		}
+		for i := range s.Probes {
+			s.Probes[i].Rater = renumbered[s.Probes[i].Rater]
 		}
 		for i := range s.Skips {
 			s.Skips[i].Rater = renumbered[s.Skips[i].Rater]

@@ -46,14 +46,19 @@ func orderedScale(c *rubrics.Criterion) metrics.Scale {
 
 // span is the highest label minus the lowest: in levels or, on a range, in its own units.
 func span(s metrics.Scale, labels []metrics.Label) float64 {
-	lo, hi := labels[0].Level, labels[0].Level
-	for _, label := range labels[1:] {
-		lo, hi = min(lo, label.Level), max(hi, label.Level)
-	}
+	lo, hi := extremes(labels)
 	if s.Kind == metrics.Continuous {
 		return s.Values[hi] - s.Values[lo]
 	}
 	return float64(hi - lo)
+}
+
+func extremes(labels []metrics.Label) (lo, hi int32) {
+	lo, hi = labels[0].Level, labels[0].Level
+	for _, label := range labels[1:] {
+		lo, hi = min(lo, label.Level), max(hi, label.Level)
+	}
+	return lo, hi
 }
 
 // dissent is the share of labels that are not the most frequent one.

@@ -7,13 +7,14 @@ import (
 	"github.com/jury/jury/rubrics"
 )
 
-// FromLedger takes a study's work into columns. Practice, checks and repeats stay out.
+// FromLedger takes a study's work into columns. Practice, checks and repeats are kept apart, as probes.
 func FromLedger(name string, l *record.Ledger) *Data {
 	r := ledgerReader{
 		data: &Data{
 			Name: name, Items: len(l.Items), Heads: l.Items, Rounds: l.Rounds,
 			ID:      func(item int32) string { return l.Items[item].ID },
 			Rubrics: l.Rubrics, Flags: l.Flags, Comments: l.Comments, Exclusions: l.Exclusions,
+			Examples: l.Examples, Excluded: l.Excluded,
 		},
 		raters: map[string]int32{},
 		asked:  make([]map[string]*ledgerSeries, len(l.Rubrics)),
@@ -39,10 +40,13 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		}
 	}
 	for _, e := range l.Settlements {
-		if s := r.under(e.Version)[e.Criterion]; s != nil && !e.Value.IsZero() {
-			s.Settled[int32(e.Item)-1] = Settlement{s.code(e.Value), e.Rater, e.Note}
+		if s := r.under(e.Version)[e.Criterion]; s != nil {
+			if s.Reviews = append(s.Reviews, Review{int32(e.Item) - 1, e.Topic}); !e.Value.IsZero() {
+				s.Settled[int32(e.Item)-1] = Settlement{s.code(e.Value), e.Rater, e.Note}
+			}
 		}
 	}
+	r.addProbes(l)
 	for _, s := range r.series {
 		askable := slices.ContainsFunc(l.Items, func(h record.Head) bool { return len(h.Lengths) == s.Criterion.Responses() })
 		if len(s.Rows) > 0 || !s.Earlier && (askable || len(l.Items) == 0) {

@@ -58,6 +58,13 @@ func (c *Criterion) spreadBars() *Table {
 		t.Add(nil, text(name), Cell{Bar: new(float64(n) / float64(c.Agreement.Items)), Tone: tone}, text(Share(n, c.Agreement.Items)), whole(n))
 	}
 	split := c.Disagreements.Len + c.Disagreements.Held
+	if c.Scale.Kind == metrics.Continuous {
+		_, words := c.closeness()
+		far := c.farApart()
+		add(words, Good, c.Agreement.Items-far)
+		add("further apart", Bad, far)
+		return t
+	}
 	add("all agree", Good, c.Agreement.Items-split)
 	if s := c.Agreement.Spread; s != nil && len(c.Bands) > 2 {
 		add("1 apart", Unsure, s.WithinOne)
@@ -66,6 +73,14 @@ func (c *Criterion) spreadBars() *Table {
 		add("split", Unsure, split)
 	}
 	return t
+}
+
+// farApart counts the items whose blind labels are more than a step apart.
+func (c *Criterion) farApart() (items int) {
+	for i := range c.blind.Len() {
+		items += int(oneIf(c.step(extremes(c.blind.Item(i))) > 1+1e-9))
+	}
+	return items
 }
 
 func figureBlocks(c *Criterion, _ Depth) []Block {
@@ -172,7 +187,10 @@ func confusionBlocks(c *Criterion, depth Depth) []Block {
 		return nil
 	}
 	blocks := []Block{Beside{{c.mainHeatMap()}, {c.perLevel(depth)}}}
-	note := "Cells count items. Off the diagonal, raters differ. “Matched” is how often another rater gave the same level."
+	note := "Cells count items. Off the diagonal, raters differ."
+	if c.Agreement.PerLevel != nil {
+		note += " “Matched” is how often another rater gave the same level."
+	}
 	if len(c.Pairs) > 1 {
 		note += " With three or more raters, an item can be in several cells."
 	}

@@ -16,7 +16,7 @@ func raterBlocks(c *Criterion, depth Depth) []Block {
 		blocks = append(blocks, Sentences(c.RaterFindings()), c.raterTable(raters),
 			andMore(len(raters), len(c.Raters), "rater", "who agree least"), c.raterFootnote())
 	}
-	return slices.Concat(blocks, c.groupBlocks())
+	return slices.Concat(blocks, c.driftBlocks(depth), c.groupBlocks(), c.practiceBlocks(depth))
 }
 
 func (c *Criterion) raterTable(raters []Rater) *Table {
@@ -65,7 +65,7 @@ func (c *Criterion) raterFootnote() Footnote {
 	if c.Ordered() {
 		note += " Leniency is how much higher they rate; * marks one that is clearly not 0."
 	}
-	if len(c.report.data.Raters) > 0 && slices.ContainsFunc(c.Raters, func(r Rater) bool { return r.Pace.Timed > 0 }) {
+	if slices.ContainsFunc(c.Raters, func(r Rater) bool { return r.Pace.Timed > 0 }) {
 		note += " Pace is the median time for an item."
 	}
 	return Footnote(note)

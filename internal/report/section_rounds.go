@@ -10,10 +10,14 @@ import (
 )
 
 func (r *Report) hasRounds() bool {
-	return slices.ContainsFunc(r.Criteria, func(c *Criterion) bool { return c.Rounds != nil || c.Earlier })
+	return slices.ContainsFunc(r.Criteria, func(c *Criterion) bool { return c.Rounds != nil || c.Causes.Reviewed() > 0 })
 }
 
 func roundBlocks(c *Criterion, _ Depth) []Block {
+	return append(c.roundByRound(), c.causeBlocks()...)
+}
+
+func (c *Criterion) roundByRound() []Block {
 	if c.Rounds == nil {
 		return nil
 	}

@@ -72,7 +72,7 @@ var noLabelsYet = Verdict{metrics.Undecided, "No labels yet.", "Agreement appear
 // Overview sets the criteria side by side.
 func (r *Report) Overview(depth Depth) []Block {
 	gates := &Table{Columns: slices.Concat([]Column{{}}, estimateColumns("agreement"), []Column{{Title: "items", Right: true}, {Title: "gate"}})}
-	spreads := &Table{Columns: []Column{{Title: "items by spread"}, {Title: "exact", Right: true}, {Title: "within 1", Right: true}, {Title: "2+ apart", Right: true}}}
+	spreads := &Table{Columns: []Column{{Title: "items by spread"}, {Title: "exact", Right: true}, {Title: "1 apart", Right: true}, {Title: "2+ apart", Right: true}}}
 	addSpread := func(name Cell, s metrics.Spread) {
 		cells := []Cell{name}
 		for _, n := range []int{s.Exact, s.WithinOne, s.TwoOrMore} {

@@ -135,6 +135,9 @@ func (c *Criterion) Findings() []string {
 			"Gwet's AC1, which allows for such skew, is %s. Add items that deserve the rarer answers.",
 			Percent.Value(a.Exact), Plain.Value(a.Headline), Share(c.Uses[top], c.Labels), c.Bands[top], Plain.Full(a.AC1))
 	}
+	if drift := c.DriftVerdict(); drift.Outcome == metrics.NotMet {
+		add("%s", drift)
+	}
 	if constant := c.neverVaried(); len(constant) > 0 && a.Headline.Reason != metrics.NoVariation {
 		add("%s never varied: kappa with someone who gives one answer throughout is 0, however often they agree.", List(constant, 4))
 	}
@@ -171,7 +174,9 @@ func (c *Criterion) mostLenient() string {
 	var most *Rater
 	for i := range c.Raters {
 		r := &c.Raters[i]
-		if r.Leniency.Excludes(0) && (most == nil || math.Abs(r.Leniency.Value) > math.Abs(most.Leniency.Value)+1e-9) {
+		// Of two raters, a marked gap is worth naming before it is certain; of many, one would have it by chance.
+		marked := len(c.Raters) == 2 && r.Leniency.Defined() && r.Leniency.N >= fewItems && math.Abs(r.Leniency.Value) >= (c.Scale.Max()-c.Scale.Min())/12
+		if (marked || r.Leniency.Excludes(0)) && (most == nil || math.Abs(r.Leniency.Value) > math.Abs(most.Leniency.Value)+1e-9) {
 			most = r
 		}
 	}
@@ -185,7 +190,10 @@ func (c *Criterion) mostLenient() string {
 	if most.Leniency.Value < 0 {
 		way = "lower"
 	}
-	return fmt.Sprintf("%s rates %s %s than %s on average.", most.Name, Plain.Number(math.Abs(most.Leniency.Value)), way, others)
+	if others += " on average"; !most.Leniency.Excludes(0) {
+		others += ", which may yet be chance"
+	}
+	return fmt.Sprintf("%s rates %s %s than %s.", most.Name, Plain.Number(math.Abs(most.Leniency.Value)), way, others)
 }
 
 // RaterFindings are the sentences on raters who stand out, or one that says none does.
@@ -218,7 +226,7 @@ func (c *Criterion) RaterFindings() []string {
 	if sentence := c.mostLenient(); sentence != "" {
 		out = append(out, sentence)
 	}
-	if out == nil && c.Agreement.Items > 0 {
+	if out == nil && c.Agreement.Items > 0 && c.DriftVerdict().Outcome != metrics.NotMet {
 		return []string{"No rater clearly stands apart from the rest."}
 	}
 	return out

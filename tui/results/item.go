@@ -25,19 +25,22 @@ type itemScreen struct {
 
 	drawn
 	drawing bool
+	consent int // 1 + the position of the item that the viewer chose to see
 	scroll  widget.Scroll
 }
 
 // drawn is a case laid out for one terminal.
 type drawn struct {
 	look
-	name  string
-	lines []string
-	err   error
+	name   string
+	veiled bool
+	lines  []string
+	err    error
 }
 
 type look struct {
 	at, width int
+	consents  bool // to see an item that has a content warning
 	theme     theme.Theme
 }
 
@@ -47,7 +50,7 @@ func (s *itemScreen) Init(env *screen.Env) tea.Cmd {
 }
 
 func (s *itemScreen) draw() tea.Cmd {
-	want := look{*s.cursor, s.env.Width, *s.env.Theme}
+	want := look{*s.cursor, s.env.Width, s.consent == *s.cursor+1, *s.env.Theme}
 	if s.drawing || want == s.look {
 		return nil
 	}
@@ -57,12 +60,15 @@ func (s *itemScreen) draw() tea.Cmd {
 		if err != nil {
 			return drawn{err: err}
 		}
-		return drawn{look: want, name: cases[0].Name, lines: caseLines(&want.theme, s.list.Criterion, &cases[0], want.width)}
+		c := &cases[0]
+		veiled := c.Warning != "" && !want.consents
+		return drawn{look: want, name: c.Name, veiled: veiled, lines: caseLines(&want.theme, s.list.Criterion, c, veiled, want.width)}
 	}
 }
 
 func (s *itemScreen) keys() widget.Keys {
 	return screen.WithHelp(append(s.scroll.Keys(),
+		widget.Act("v", "show the text", func() { s.consent = s.at + 1 }).If(s.veiled),
 		widget.Act("right l n", "next", func() { *s.cursor++ }).As("→").If(*s.cursor+1 < s.list.Len),
 		widget.Act("left h p", "previous", func() { *s.cursor-- }).As("←").If(*s.cursor > 0),
 	), "back")
@@ -94,8 +100,11 @@ func boxed(th *theme.Theme, title string, content []string, width int) []string 
 	return widget.Box{Title: visible.Line(title)}.Render(th, content, width, len(content)+widget.BoxRows)
 }
 
-func caseLines(th *theme.Theme, criterion *report.Criterion, c *report.Case, width int) []string {
+func caseLines(th *theme.Theme, criterion *report.Criterion, c *report.Case, veiled bool, width int) []string {
 	lines := boxed(th, "Labels", labelLines(th, criterion, c, width-widget.BoxColumns), width)
+	if veiled {
+		return append(lines, boxed(th, "Hidden until you press v", widget.Styled(th.Warn, prose.Wrap(th, c.Gist(), width-widget.BoxColumns)), width)...)
+	}
 	if c.Text == nil {
 		return append(lines, widget.Indent("  ", widget.Styled(th.Faint, prose.Wrap(th, "This file holds no text. To read the responses here, add --items FILE.", width-2*margin)))...)
 	}
@@ -164,7 +173,7 @@ func preview(th *theme.Theme, criterion *report.Criterion, c *report.Case, width
 		return b.Render(th, content, width, height)
 	}
 	responses := c.Responses()
-	if width < sideBySideFrom && len(responses) > 1 {
+	if c.Warning != "" || width < sideBySideFrom && len(responses) > 1 {
 		responses = nil
 	}
 	each := width / (len(responses) + 1)
@@ -177,4 +186,12 @@ func preview(th *theme.Theme, criterion *report.Criterion, c *report.Case, width
 	}
 	rest := width - each*len(responses)
 	return widget.Beside(append(blocks, box("Labels", labelLines(th, criterion, c, rest-widget.BoxColumns), rest))...)
+}
+
+// opening is the start of a text that may be far too long to lay out between keys.
+func opening(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "")
 }

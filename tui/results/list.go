@@ -2,7 +2,6 @@ package results
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -122,16 +121,6 @@ func (l *caseList) cells(c *report.Case) []string {
 	if slices.ContainsFunc(c.Remarks, func(r report.Remark) bool { return r.Flag }) {
 		about = th.Warn.Render("⚑ ")
 	}
-	if c.Text != nil && len(c.Text.Messages) > 0 {
-		about += th.Faint.Render(visible.Line(strings.Join(strings.Fields(opening(c.Text.Messages[len(c.Text.Messages)-1].Content, 4*width)), " ")))
-	}
+	about += th.Faint.Render(visible.Line(c.Gist()))
 	return []string{th.Cut(visible.Line(c.Name), width/5), th.Cut(visible.Line(c.Votes()), width*3/5), th.Cut(visible.Line(c.Outcome()), width/5), about}
-}
-
-// opening is the start of a text that may be far too long to lay out between keys.
-func opening(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "")
 }

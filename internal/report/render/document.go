@@ -24,6 +24,8 @@ func Formats() []Format {
 	return []Format{
 		{"text", []string{".txt"}, 10, writeText},
 		{"json", []string{".json"}, math.MaxInt, func(w io.Writer, r *report.Report, n int) error { return r.WriteJSON(w, n) }},
+		{"markdown", []string{".md"}, 10, writeMarkdown},
+		{"html", []string{".htm"}, 1000, writeHTML},
 	}
 }
 
@@ -65,6 +67,10 @@ func outline(r *report.Report, depth report.Depth) []part {
 	return parts
 }
 
+func methods(r *report.Report) part {
+	return part{level: 1, title: "Methods", blocks: []report.Block{report.Sentences{r.Methods()}}}
+}
+
 // withCaseTables reads the first few of each list of cases into a table.
 func withCaseTables(parts []part, most int) error {
 	for i := range parts {
@@ -79,15 +85,14 @@ func withCaseTables(parts []part, most int) error {
 			if err != nil {
 				return err
 			}
-			blocks = append(blocks, CaseTable(cases), unlisted(list, len(cases)))
+			blocks = append(blocks, caseTable(cases), unlisted(list, len(cases)))
 		}
 		parts[i].blocks = blocks
 	}
 	return nil
 }
 
-// CaseTable has a row for each case.
-func CaseTable(cases []report.Case) *report.Table {
+func caseTable(cases []report.Case) *report.Table {
 	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}}}
 	for _, c := range cases {
 		var notes []string

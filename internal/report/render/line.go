@@ -95,18 +95,63 @@ func place(p *report.Interval, x float64) float64 {
 	return min(max((x-p.Min)/(p.Max-p.Min), 0), 1)
 }
 
-// intervalLine draws ····├──●─┤··┊···.
+// axisOf is the axis that the plots of a column share, or nil. It has a mark only if they all have it.
+func axisOf(t *report.Table, column int) (axis *report.Interval) {
+	for _, row := range t.Rows {
+		switch p := row.Cells[column].Interval; {
+		case p == nil:
+		case axis == nil:
+			axis = new(*p)
+		case p.Min != axis.Min || p.Max != axis.Max:
+			return nil
+		case axis.Mark != nil && (p.Mark == nil || *p.Mark != *axis.Mark):
+			axis.Mark = nil
+		}
+	}
+	return axis
+}
+
+type tick struct {
+	place float64
+	label string
+}
+
+// ticks label an axis at its mark, and at each end that is clear of that.
+func ticks(axis *report.Interval) (all []tick) {
+	add := func(x float64) {
+		if at := place(axis, x); len(all) == 0 || math.Abs(at-all[0].place) > 0.25 {
+			all = append(all, tick{at, strings.TrimSuffix(strings.TrimRight(report.Plain.Number(x), "0"), ".")})
+		}
+	}
+	if axis.Mark != nil {
+		add(*axis.Mark)
+	}
+	add(axis.Min)
+	add(axis.Max)
+	return all
+}
+
+func axisText(axis *report.Interval, to int) string {
+	line := []byte(spaces(to).Text)
+	for _, t := range ticks(axis) {
+		at := max(min(int(math.Round(t.place*float64(to-1)))-len(t.label)/2, to-len(t.label)), 0)
+		if strings.TrimSpace(string(line[max(at-1, 0):min(at+len(t.label)+1, to)])) == "" {
+			copy(line[at:], t.label)
+		}
+	}
+	return string(line)
+}
+
+// intervalLine draws ····├──●─┤··╎···.
 func intervalLine(p *report.Interval, to int) Line {
 	at := func(x float64) int { return int(math.Round(place(p, x) * float64(to-1))) }
 	cells, e := slices.Repeat(Line{span("·", report.Faint)}, to), p.Estimate
 	if p.Mark != nil {
-		cells[at(*p.Mark)] = span("│", report.Faint)
+		cells[at(*p.Mark)] = span("╎", report.Normal)
 	}
 	if e.HasInterval {
 		for i := at(e.Low); i <= at(e.High); i++ {
-			if cells[i].Text == "│" {
-				cells[i] = span("┼", report.Accent)
-			} else {
+			if cells[i].Text == "·" {
 				cells[i] = span("─", report.Accent)
 			}
 		}
@@ -130,7 +175,7 @@ func barLine(share float64, tone report.Tone, to int) Line {
 	if share > 0 && share < 1 {
 		full = min(max(full, 1), to-1)
 	}
-	return Line{span(strings.Repeat("█", full), tone), span(strings.Repeat("░", to-full), report.Faint)}
+	return Line{span(strings.Repeat("━", full), tone), span(strings.Repeat("·", to-full), report.Faint)}
 }
 
 func histogramWidth(counts []int) int {

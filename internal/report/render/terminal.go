@@ -191,7 +191,12 @@ func tableLines(t *report.Table, to int) (lines []Line) {
 		lines = append(lines, line)
 	}
 	if t.Titled() {
-		draw(nil, func(c column) report.Cell { return report.Cell{Text: c.Title, Tone: report.Faint} })
+		draw(nil, func(c column) report.Cell {
+			if axis := axisOf(t, c.index); axis != nil {
+				c.Title = axisText(axis, c.width)
+			}
+			return report.Cell{Text: c.Title, Tone: report.Faint}
+		})
 	}
 	for _, row := range t.Rows {
 		draw(row.Link, func(c column) report.Cell { return row.Cells[c.index] })
@@ -211,13 +216,13 @@ func cellLine(cell report.Cell, c column) Line {
 	return Line{span(fit(visible.Line(cell.Text), c.width, c.Right), cell.Tone)}
 }
 
-// heatOf is a cell's tone, and its depth of colour. The root keeps small counts visible.
+// heatOf is a cell's tone, and its depth of colour. The power keeps small counts visible.
 func heatOf(h *report.HeatMap, row, column int) (report.Tone, float64) {
 	most := 1
 	for _, counts := range h.Counts {
 		most = max(most, slices.Max(counts))
 	}
-	heat := math.Sqrt(float64(h.Counts[row][column]) / float64(most))
+	heat := math.Pow(float64(h.Counts[row][column])/float64(most), 0.75)
 	if row == column {
 		return report.Good, heat
 	}

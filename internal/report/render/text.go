@@ -13,7 +13,7 @@ import (
 const textWidth = 96
 
 func writeText(w io.Writer, r *report.Report, disagreements int) error {
-	parts := outline(r, report.Depth{Rows: 15, HeatMaps: 6})
+	parts := outline(r, report.Depth{Rows: 15, HeatMaps: 3})
 	if err := withCaseTables(parts, disagreements); err != nil {
 		return err
 	}
