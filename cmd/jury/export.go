@@ -20,7 +20,8 @@ import (
 
 func init() {
 	register(groupResults, func() *cobra.Command {
-		return parent("export", "Write items, labels, consensus or verdicts to a file", exportItems(), exportLabels(), exportVerdicts())
+		return parent("export", "Write items, labels, consensus or verdicts to a file",
+			exportItems(), exportLabels(), exportConsensus(), exportVerdicts(), exportPreferences(), exportCalibration())
 	})
 }
 

@@ -25,6 +25,7 @@ If anything is wrong with them, nothing is left behind.
 ` + fieldsHelp,
 		Example: `  jury init study responses.jsonl --rubric quality
   jury init study responses.csv labels.csv --rubric my-rubric.yaml --pilot 20
+  jury init study label-studio-export.json --rubric infer
   jury init study model_answer/*.jsonl --rubric preference --pairs
   jury init study log.json --rubric answer --prompt case.question --response run.text`,
 		Args: cobra.MinimumNArgs(2),
@@ -42,7 +43,7 @@ If anything is wrong with them, nothing is left behind.
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&rubric, "rubric", "", "a built-in rubric (see: jury rubric list), or a YAML file: `NAME|FILE`")
+	cmd.Flags().StringVar(&rubric, "rubric", "", "a built-in rubric (see: jury rubric list), a YAML file, or infer to take it from the labels: `NAME|FILE`")
 	cmd.Flags().UintVar(&pilot, "pilot", 0, "put only `N` random items in round 1")
 	_ = cmd.MarkFlagRequired("rubric")
 	addSourceFlags(cmd, &src, dataset.Items|dataset.Labels)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -110,16 +111,26 @@ func fieldFlags(f dataset.Fields) string {
 	return strings.Join(flags, " ")
 }
 
+// inferRubric stands in place of a rubric's name.
+const inferRubric = "infer"
+
 // createStudy makes a study in dir from src.Paths and a built-in rubric or a file, and says what it read.
 func createStudy(cmd *cobra.Command, dir, rubric string, pilot int, src *ingest.Source) (s *study.Study, err error) {
-	_, yaml, err := rubrics.Load(rubric)
-	if err != nil {
-		return nil, err
-	}
 	err = runImport(cmd, src, func(ctx context.Context) (result *ingest.Result, err error) {
-		s, result, err = ingest.Create(ctx, dir, yaml, pilot, src)
+		var yaml []byte
+		if rubric == inferRubric {
+			yaml, err = src.InferRubric()
+		} else {
+			_, yaml, err = rubrics.Load(rubric)
+		}
+		if err == nil {
+			s, result, err = ingest.Create(ctx, dir, yaml, pilot, src)
+		}
 		return result, err
 	})
+	if err == nil && rubric == inferRubric {
+		printLines(cmd, []string{"The rubric is inferred from the labels: check " + filepath.Join(dir, study.RubricFile)})
+	}
 	return s, err
 }
 

@@ -108,7 +108,7 @@ func (q *questions) reportLacking(fatal bool) error {
 	if q.lacking == nil {
 		return nil
 	}
-	names, remedy := dataset.SomeOf(q.lacking), "add those criteria to the rubric or pass --rename FROM=TO, then run: jury import labels FILE"
+	names, remedy := dataset.SomeOf(q.lacking), "add those criteria to the rubric or pass --rename FROM=TO, then run jury import labels FILE; or start a study with --rubric infer"
 	if fatal {
 		return problem.New("the rubric has none of the file's criteria: %s", names).Fix("%s", remedy)
 	}

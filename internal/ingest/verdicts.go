@@ -158,7 +158,7 @@ func (set *verdictSet) criterionOf(c *column) (*rubrics.Criterion, *problem.Erro
 	if err != nil || found.version != len(q.versions) {
 		return nil, err
 	}
-	if ok, misfit := set.fits(found.Criterion, c); !ok {
+	if ok, misfit := set.fits(found.Criterion, c); !ok && len(c.samples) > 1 {
 		return nil, problem.New("most verdicts of %s, such as %q, are not answers to %s, which takes %s", c.judge, misfit, found.ID, found.Accepts()).
 			Fix("say what the values stand for with --values FROM=TO,..., or give the rubric a criterion with the judge's scale")
 	}

@@ -58,10 +58,12 @@ func (t Target) write(columns []string, fill func(cells row, add func() error) e
 func number(n int) table.Cell { return table.JSON(strconv.Itoa(n)) }
 
 func valueCell(v rubrics.Value) table.Cell {
-	if v.Kind() == rubrics.KindNumber || v.Kind() == rubrics.KindSpans {
-		return table.JSON(v.String())
+	if v.Kind() == rubrics.KindOption || v.Kind() == rubrics.KindSet {
+		return table.String(v.String())
+	} else if v.IsZero() {
+		return table.Null
 	}
-	return table.String(v.String())
+	return table.JSON(v.String())
 }
 
 // wideCell tells an empty answer from a cell that nobody filled.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"io"
 	"strconv"
@@ -30,6 +31,9 @@ const (
 	plain
 	literal
 )
+
+// Null is an empty cell whose key JSON keeps.
+var Null = Cell{kind: literal}
 
 // String is a cell of text, which stays text whatever it looks like.
 func String(text string) Cell { return Cell{text, plain} }
@@ -126,7 +130,7 @@ func (j *jsonWriter) Write(cells []Cell) error {
 		}
 		line = append(gjson.AppendJSONString(line, j.columns[i]), ':')
 		if cell.kind == literal {
-			line = append(line, cell.text...)
+			line = append(line, cmp.Or(cell.text, "null")...)
 		} else {
 			line = gjson.AppendJSONString(line, cell.text)
 		}
