@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
 )
 
 // Agenda is the queue of a review. It holds no item's text and nobody's label, so to see it is no exposure.
@@ -47,6 +48,34 @@ type Entry struct {
 	Cause    string   `json:"cause,omitempty"`
 	// Between names the levels that raters split over, as in "2 and 4". It is set once there is a Cause.
 	Between string `json:"between,omitempty"`
+}
+
+// NewEntry measures the opinions on one criterion.
+func NewEntry(item int, c *rubrics.Criterion, opinions []Opinion) Entry {
+	e := Entry{CaseKey: CaseKey{item, c.ID}, Title: c.Title(), Raters: make([]string, len(opinions))}
+	first, last := make([]rubrics.Value, len(opinions)), make([]rubrics.Value, len(opinions))
+	for i, o := range opinions {
+		e.Raters[i], first[i], last[i] = o.Rater, o.Blind, o.Now
+	}
+	split := SplitOf(c, first)
+	if e.Width, e.Gap = split.Width, split.Words; !slices.Equal(first, last) && SplitOf(c, last).Width == 0 {
+		e.Standing = Reconciled
+	}
+	return e
+}
+
+// Decide takes in the decision that is in force.
+func (e *Entry) Decide(c *rubrics.Criterion, opinions []Opinion, d Decision) {
+	if e.Standing, e.Cause, e.Between = Settled, d.Cause, ""; d.Value.IsZero() {
+		e.Standing = Differ
+	}
+	if d.Cause != "" {
+		first := make([]rubrics.Value, len(opinions))
+		for i, o := range opinions {
+			first[i] = o.Blind
+		}
+		e.Between = SplitOf(c, first).Levels()
+	}
 }
 
 // Fix is one line of what the causes add up to.

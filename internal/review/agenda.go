@@ -95,7 +95,7 @@ func (d *docket) agenda() (a blind.Agenda) {
 		if onItem[item] = true; d.sight.Holds(item) {
 			held[item] = true
 		} else if !listed[key] {
-			listed[key], a.Entries = true, append(a.Entries, d.entry(item, c, d.labels(item, c)))
+			listed[key], a.Entries = true, append(a.Entries, d.entry(item, c, opinions(d.labels(item, c))))
 		}
 	}
 	for i := range rubric.Criteria {
@@ -150,33 +150,27 @@ func caseIn(figures *report.Criterion, item record.ItemNo) report.Case {
 	return slices.Collect(cases)[0]
 }
 
-func lastAnswer(g report.Given) rubrics.Value { return cmp.Or(g.Later, g.Blind) }
-
-func (d *docket) entry(item record.ItemNo, c *rubrics.Criterion, labels report.Case) blind.Entry {
-	e := blind.Entry{
-		CaseKey: blind.CaseKey{Item: int(item), Criterion: c.ID}, Title: c.Title(),
-		Round: int(d.rounds[item]), Flagged: d.flagged[item] != 0, Raters: make([]string, len(labels.Labels)),
-	}
-	first, last := make([]rubrics.Value, len(labels.Labels)), make([]rubrics.Value, len(labels.Labels))
+// opinions are by the item's own sides and offsets.
+func opinions(labels report.Case) []blind.Opinion {
+	all := make([]blind.Opinion, len(labels.Labels))
 	for i, g := range labels.Labels {
-		e.Raters[i], first[i], last[i] = g.Rater, g.Blind, lastAnswer(g)
+		all[i] = blind.Opinion{Rater: g.Rater, Blind: g.Blind, Now: cmp.Or(g.Later, g.Blind), Note: g.Note}
 	}
-	split := blind.SplitOf(c, first)
-	e.Width, e.Gap = split.Width, split.Words
+	return all
+}
+
+func (d *docket) entry(item record.ItemNo, c *rubrics.Criterion, opinions []blind.Opinion) blind.Entry {
+	e := blind.NewEntry(int(item), c, opinions)
+	e.Round, e.Flagged = int(d.rounds[item]), d.flagged[item] != 0
 	switch decision := d.decisions[e.CaseKey]; {
 	case decision == nil || decision.Seq < d.flagged[item]: // a new flag asks for another look
-		if !e.Flagged && !slices.Equal(first, last) && blind.SplitOf(c, last).Width == 0 {
-			e.Standing = blind.Reconciled
+		if e.Flagged {
+			e.Standing = blind.Open
 		}
 	case decision.Undo:
 		e.Standing = blind.Conflict
 	default:
-		if e.Standing, e.Cause = blind.Settled, decision.Topic; decision.Value.IsZero() {
-			e.Standing = blind.Differ
-		}
-		if e.Cause != "" {
-			e.Between = split.Levels()
-		}
+		e.Decide(c, opinions, blind.Decision{Value: decision.Value, Cause: decision.Topic})
 	}
 	return e
 }

@@ -146,13 +146,13 @@ func (r *Review) show(key blind.CaseKey) (blind.Case, error) {
 	c := criteria[at]
 	labels := d.labels(only, c)
 	o := &Opened{Item: item, View: *x.view, Version: len(l.Rubrics), Knew: x.knew, Case: blind.Case{
-		Entry: d.entry(only, c, labels), Card: x.view.Card, Instructions: l.Rubric().Instructions, Criteria: criteria, At: at,
+		Entry: d.entry(only, c, opinions(labels)), Card: x.view.Card, Instructions: l.Rubric().Instructions, Criteria: criteria, At: at,
 	}}
 	decision := d.decisions[o.Case.CaseKey]
 	o.Case.CaseKey = key
-	for _, g := range labels.Labels {
+	for _, g := range opinions(labels) {
 		o.Case.Opinions = append(o.Case.Opinions, blind.Opinion{
-			Rater: g.Rater, Blind: x.view.Shown(c, g.Blind), Now: x.view.Shown(c, lastAnswer(g)),
+			Rater: g.Rater, Blind: x.view.Shown(c, g.Blind), Now: x.view.Shown(c, g.Now),
 			Note: x.masker.Mask(g.Note), Mirrored: g.Note != "" && x.mirrored(l, g.Rater, g.Note),
 		})
 	}

@@ -34,8 +34,14 @@ type Score struct {
 	Ambiguous bool
 }
 
-// Scores is for drawing items, and must never be shown: nobody's exposure is recorded.
-func Scores(actor *study.Actor, c *rubrics.Criterion) (map[record.ItemNo]Score, error) {
+// Scores goes by one criterion, or by the first if id is empty. It is for drawing items, and
+// must never be shown: nobody's exposure is recorded.
+func Scores(actor *study.Actor, id string) (map[record.ItemNo]Score, error) {
+	rubric, _ := actor.Study.Rubric()
+	c := rubric.Criterion(cmp.Or(id, rubric.Criteria[0].ID))
+	if c == nil {
+		return nil, problem.New("the rubric has no criterion %q", id).Fix("it has %s", strings.Join(rubric.IDs(), ", "))
+	}
 	scores, err := judgesScores(actor, c)
 	if err != nil {
 		return nil, err
@@ -125,14 +131,8 @@ func asksForScore(by string, heads []record.Head) bool {
 }
 
 func scoreStrata(actor *study.Actor, by string, heads []record.Head) (map[record.ItemNo]string, error) {
-	rubric, _ := actor.Study.Rubric()
-	c := &rubric.Criteria[0]
-	if _, id, named := strings.Cut(by, ":"); named {
-		if c = rubric.Criterion(id); c == nil {
-			return nil, problem.New("the rubric has no criterion %q", id).Fix("it has %s", strings.Join(rubric.IDs(), ", "))
-		}
-	}
-	scores, err := Scores(actor, c)
+	_, id, _ := strings.Cut(by, ":")
+	scores, err := Scores(actor, id)
 	strata := make(map[record.ItemNo]string, len(heads))
 	for i := range heads {
 		strata[heads[i].No] = cmp.Or(scores[heads[i].No].Stratum, unscored)
