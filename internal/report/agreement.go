@@ -179,7 +179,7 @@ func (c *Criterion) gate() Gate {
 		g.Decision = g.And(g.WithinOne.Decision)
 	}
 	g.Passed = g.Outcome == metrics.Met || gates.Rule == "point" && g.PointRule
-	if len(pairs) > 1 {
+	if pairs = c.telling(pairs); len(pairs) > 1 {
 		if weakest := WeakestFirst(pairs)[0]; weakest.Headline.Defined() {
 			g.Weakest = &weakest
 		}

@@ -20,6 +20,8 @@ type Data struct {
 	Heads  []record.Head // per item; nil if nothing but ids is known
 	Raters []string      // in the order of sortRaters
 	Series []*Series
+	// Imported and Collected say whether any label was made elsewhere, and whether any in jury.
+	Imported, Collected bool
 
 	// Reveal is called before any label on these items is handed out. It may be nil.
 	Reveal func(...record.ItemNo) error

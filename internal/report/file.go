@@ -35,7 +35,7 @@ func FromFile(path string, o FileOptions) (*Data, error) {
 		return nil, err
 	}
 	defer f.Close()
-	r := fileReader{FileOptions: o, data: &Data{Name: filepath.Base(f.Name())}, ids: newIDTable()}
+	r := fileReader{FileOptions: o, data: &Data{Name: filepath.Base(f.Name()), Imported: true}, ids: newIDTable()}
 	if o.Items != "" {
 		if err := r.readItems(); err != nil {
 			return nil, err

@@ -20,9 +20,14 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		asked:  make([]map[string]*ledgerSeries, len(l.Rubrics)),
 	}
 	r.findSeries(l)
-	importsSided := slices.ContainsFunc(l.Labels, func(label record.Label) bool {
-		return label.Source == record.FromImport && label.Swapped
-	})
+	importsSided := false
+	for _, label := range l.Labels {
+		if label.Source == record.FromImport {
+			r.data.Imported, importsSided = true, importsSided || label.Swapped
+		} else {
+			r.data.Collected = true
+		}
+	}
 	for _, label := range l.Labels {
 		if s := r.under(label.Version)[label.Criterion]; s != nil && label.Purpose == record.Work {
 			s.Rows = append(s.Rows, Row{int32(label.Item) - 1, r.rater(label.Rater), s.code(label.Value)})

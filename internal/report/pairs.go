@@ -11,6 +11,9 @@ import (
 // maxPairs is every pair of 25 raters. A crowd has too many to read, most sharing an item or two.
 const maxPairs = 300
 
+// teamPairs is every pair of 6 raters: few enough to list, however little each shares.
+const teamPairs = 15
+
 // Pair is the agreement of two raters' blind labels.
 type Pair struct {
 	A         string           `json:"a"`
@@ -104,6 +107,14 @@ func (c *Criterion) EveryPair() iter.Seq[Pair] {
 			}
 		}
 	}
+}
+
+// telling leaves out the pairs of a crowd that share too few items to say anything.
+func (c *Criterion) telling(pairs []Pair) []Pair {
+	if c.PairCount <= teamPairs {
+		return pairs
+	}
+	return slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.Items < fewItems })
 }
 
 // WeakestFirst returns the pairs in order of agreement, with the undefined ones last.

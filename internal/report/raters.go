@@ -157,8 +157,11 @@ func (c *Criterion) changes() []Change {
 }
 
 // LeastAgreeingFirst returns the raters in order of their agreement with the rest.
+// Those who share too few items to tell come last.
 func LeastAgreeingFirst(raters []Rater) []Rater {
-	return slices.SortedStableFunc(slices.Values(raters), func(a, b Rater) int { return lowestFirst(a.Agreement, b.Agreement) })
+	return slices.SortedStableFunc(slices.Values(raters), func(a, b Rater) int {
+		return cmp.Or(cmp.Compare(oneIf(a.Exact.N < fewItems), oneIf(b.Exact.N < fewItems)), lowestFirst(a.Agreement, b.Agreement))
+	})
 }
 
 // Group is one of the study's groups of raters, among themselves and against everyone else.

@@ -200,12 +200,14 @@ func confusionBlocks(c *Criterion, depth Depth) []Block {
 	if blocks = append(blocks, Footnote(note)); len(c.Pairs) == 1 {
 		return blocks
 	}
-	pairs := WeakestFirst(c.Pairs)
-	pairs = pairs[:min(len(pairs), depth.Rows)]
-	which := "weakest"
-	if c.PairCount > len(c.Pairs) {
+	pairs, which := WeakestFirst(c.telling(c.Pairs)), "weakest"
+	if len(pairs) == 0 {
+		return append(blocks, Footnote(fmt.Sprintf("None of the %s of raters shares %d items, so their kappas say little. The JSON report has them.", Count(c.PairCount, "pair"), fewItems)))
+	}
+	if len(pairs) < c.PairCount {
 		which = "weakest among those that share most items"
 	}
+	pairs = pairs[:min(len(pairs), depth.Rows)]
 	blocks = append(blocks, Heading("Pairs of raters, weakest first"), c.pairTable(pairs, true), andMore(len(pairs), c.PairCount, "pair", which))
 	var maps Beside
 	for i := range pairs[:min(len(pairs), depth.HeatMaps)] {

@@ -14,7 +14,7 @@ func raterBlocks(c *Criterion, depth Depth) []Block {
 		raters := LeastAgreeingFirst(c.Raters)
 		raters = raters[:min(len(raters), depth.Rows)]
 		blocks = append(blocks, Sentences(c.RaterFindings()), c.raterTable(raters),
-			andMore(len(raters), len(c.Raters), "rater", "who agree least"), c.raterFootnote())
+			andMore(len(raters), len(c.Raters), "rater", "first, by lowest agreement on "+Thousands(fewItems)+" or more items"), c.raterFootnote())
 	}
 	return slices.Concat(blocks, c.driftBlocks(depth), c.groupBlocks(), c.practiceBlocks(depth))
 }

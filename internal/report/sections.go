@@ -104,7 +104,7 @@ func (r *Report) Overview(depth Depth) []Block {
 	blocks = append(blocks, spreads)
 	if c := r.Composite; c != nil && c.Mean.Defined() {
 		blocks = append(blocks, Heading("Composite score"), Sentences{c.Describe()})
-		if c.Models != nil {
+		if c.Models != nil && len(c.Models.Ranking) > 1 {
 			blocks = append(blocks, c.Models.Verdict(), c.Models.ranking(nil, depth))
 		}
 	}

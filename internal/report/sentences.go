@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 )
 
@@ -72,6 +73,9 @@ func (c *Criterion) ModelFindings() (out []string) {
 		if ms.Measure == MeanScore && !c.Scale.HasNumbers() {
 			out = append(out, fmt.Sprintf("Scores run from 0 for %s to %d for %s.", c.Bands[0], len(c.Bands)-1, c.Bands[len(c.Bands)-1]))
 		}
+		if drawn := c.report.unevenRounds(); drawn != nil {
+			out = append(out, "The items of round "+List(spellAll(drawn), 6)+" were picked by hand or by strata, so these scores describe them, and may not hold for all items.")
+		}
 		var masked []string
 		for _, m := range ms.Ranking {
 			if m.Masked > 0 {
@@ -83,6 +87,20 @@ func (c *Criterion) ModelFindings() (out []string) {
 		}
 	}
 	return append(out, c.Bias.findings()...)
+}
+
+// unevenRounds lists the rounds in scope whose items are no fair sample: some had a better chance than others.
+func (r *Report) unevenRounds() (numbers []int) {
+	for _, round := range r.data.Rounds {
+		uneven := round.Strategy == record.DrawPicked
+		for i := range round.Strata {
+			uneven = uneven || math.Abs(math.Log2(round.Strata[i].Weight()/round.Strata[0].Weight())) > 0.5
+		}
+		if uneven && (r.scope.Round == 0 || int(r.scope.Round) == round.Number) {
+			numbers = append(numbers, round.Number)
+		}
+	}
+	return numbers
 }
 
 func (b Bias) findings() (out []string) {
@@ -233,11 +251,16 @@ func (r *Report) Methods() string {
 			methods = append(methods, c.Consensus.Method)
 		}
 		ranked = ranked || c.Models != nil && c.Models.Measure == WinRate
-		compared = compared || c.Models != nil && c.Models.Measure == MeanScore
+		compared = compared || c.Models != nil && c.Models.Measure == MeanScore && len(c.Models.Ranking) > 1
 	}
-	text += " Agreement was computed from labels that raters gave before seeing any other rater's answer (imported labels are taken to be such); skipped answers were treated as missing."
-	if results != nil {
-		text += " It was " + List(results, len(results)) + "."
+	if r.data.Imported {
+		text += " Labels made outside jury were assumed to have been given independently."
+	}
+	if r.data.Collected {
+		text += " Raters who labeled in jury saw items in shuffled order with model names masked, and only the labels that they gave before seeing anyone else's count toward agreement."
+	}
+	if text += " Skipped answers were treated as missing."; results != nil {
+		text += " Agreement: " + strings.Join(results, "; ") + "."
 	}
 	if r.prompts == nil {
 		text += " Intervals come from influence functions with a small-sample adjustment; prompts were unknown, so items were treated as independent."

@@ -170,13 +170,21 @@ func (c *Criterion) neverVaried() (names []string) {
 // fewItems is the least work on which a rater is singled out.
 const fewItems = 10
 
+// standsOut reports whether one rater's figure is clearly not x. Among many raters, one interval in
+// twenty excludes the truth, so its arms are stretched to where the largest of that many errors lies.
+func (c *Criterion) standsOut(e metrics.Estimate, x float64) bool {
+	stretch := max(1, math.Sqrt(2*math.Log(float64(len(c.Raters))))/1.96)
+	e.Low, e.High = e.Value-stretch*(e.Value-e.Low), e.Value+stretch*(e.High-e.Value)
+	return e.Excludes(x)
+}
+
 func (c *Criterion) mostLenient() string {
 	var most *Rater
 	for i := range c.Raters {
 		r := &c.Raters[i]
 		// Of two raters, a marked gap is worth naming before it is certain; of many, one would have it by chance.
 		marked := len(c.Raters) == 2 && r.Leniency.Defined() && r.Leniency.N >= fewItems && math.Abs(r.Leniency.Value) >= (c.Scale.Max()-c.Scale.Min())/12
-		if (marked || r.Leniency.Excludes(0)) && (most == nil || math.Abs(r.Leniency.Value) > math.Abs(most.Leniency.Value)+1e-9) {
+		if (marked || c.standsOut(r.Leniency, 0)) && (most == nil || math.Abs(r.Leniency.Value) > math.Abs(most.Leniency.Value)+1e-9) {
 			most = r
 		}
 	}
@@ -201,13 +209,13 @@ func (c *Criterion) RaterFindings() []string {
 	var apart, rushed, changed, out []string
 	for _, r := range LeastAgreeingFirst(c.Raters) {
 		if r.Agreement.Defined() && r.Agreement.N >= fewItems && len(c.Raters) > 2 && r.Agreement.Value < c.Agreement.Headline.Value-0.15 &&
-			r.Exact.High < c.Agreement.Exact.Value {
+			c.standsOut(r.Exact, c.Agreement.Exact.Value) && r.Exact.Value < c.Agreement.Exact.Value {
 			apart = append(apart, r.Name)
 		}
 		if r.Pace.Timed >= fewItems && 4*r.Pace.Rushed >= r.Pace.Timed {
 			rushed = append(rushed, r.Name)
 		}
-		if r.Change != nil && (r.Change.Exact.Excludes(0) || r.Change.Leniency.Excludes(0)) {
+		if r.Change != nil && (c.standsOut(r.Change.Exact, 0) || c.standsOut(r.Change.Leniency, 0)) {
 			changed = append(changed, r.Name)
 		}
 	}
