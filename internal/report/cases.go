@@ -37,7 +37,7 @@ func (l Listing) Range(from, to int) []record.ItemNo {
 
 // list takes the items of t that pick accepts.
 func (c *Criterion) list(t *table, pick func(item int32, labels []metrics.Label, width float64) bool) Listing {
-	var l Listing
+	l := Listing{keys: make([]uint64, 0, t.Len())} // memory that is never touched costs nothing
 	for i, item := range t.items {
 		labels := t.Item(i)
 		width := c.kind.width(c.Scale, labels)

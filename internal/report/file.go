@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,41 +34,36 @@ func FromFile(path string, o FileOptions) (*Data, error) {
 		return nil, err
 	}
 	defer f.Close()
-	r := fileReader{FileOptions: o, data: &Data{Name: filepath.Base(f.Name()), Imported: true}, ids: newIDTable()}
-	if o.Items != "" {
-		if err := r.readItems(); err != nil {
-			return nil, err
-		}
-	}
-	sink := dataset.Sink{Label: r.addLabel}
-	if f.Holds(dataset.Items) {
-		sink.Item = r.addItem
-	}
-	if err := f.Read(sink); err != nil {
+	r := fileReader{FileOptions: o, data: &Data{Name: filepath.Base(f.Name()), Imported: true}, items: newFileItems()}
+	if err := r.read(f); err != nil {
 		return nil, err
 	}
 	r.data.Assumptions = slices.Clone(f.Summary().Notes)
-	if !slices.ContainsFunc(r.series, func(s *fileSeries) bool { return len(s.Rows) > 0 }) {
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(r.data.Series, func(s *Series) bool { return len(s.Rows) > 0 }) {
 		return nil, problem.New("holds no labels").At(f.Name(), 0).Fix("a labels file has the columns item, rater, criterion, value")
 	}
-	return r.data, r.finish()
+	return r.data, nil
 }
 
 type fileReader struct {
 	FileOptions
 	data   *Data
-	ids    *idTable
-	texts  []record.Text // by item, as far as any has text
+	items  *fileItems
+	lastID string
 	series []*fileSeries
 
 	raters, criteria spellings
-	unknownItems     int // that have labels, but are not in the items file
 	otherPurposes    int
 }
 
 // fileSeries holds, in place of levels, codes for the values as the file spells them.
 type fileSeries struct {
 	Series
+	rows   rowChunks
+	count  int
 	id     string
 	codes  map[string]int32
 	single [utf8.RuneSelf]int32 // 1 + the code of a value of one character
@@ -78,16 +72,24 @@ type fileSeries struct {
 
 // spellings numbers names, whatever their letter case.
 type spellings struct {
-	numbers map[string]int32
-	names   []string
+	numbers    map[string]int32
+	names      []string
+	byLastByte [256]int32
 }
 
 func (s *spellings) number(name string) (number int32, isNew bool) {
-	if len(s.names) <= 8 {
-		if at := slices.Index(s.names, name); at >= 0 {
-			return int32(at), false
-		}
+	// Names that differ mostly do so at their ends, as rater1 and rater2 do.
+	guess := &s.byLastByte[0]
+	if name != "" {
+		guess = &s.byLastByte[name[len(name)-1]]
 	}
+	if int(*guess) >= len(s.names) || s.names[*guess] != name {
+		*guess, isNew = s.lookUp(name)
+	}
+	return *guess, isNew
+}
+
+func (s *spellings) lookUp(name string) (number int32, isNew bool) {
 	number, known := s.numbers[name]
 	if known {
 		return number, false
@@ -102,30 +104,24 @@ func (s *spellings) number(name string) (number int32, isNew bool) {
 	return number, !known
 }
 
-func (r *fileReader) readItems() error {
-	f, err := dataset.Open(r.Items, dataset.Options{Want: dataset.Items})
-	if err != nil {
-		return err
+func (r *fileReader) read(labels *dataset.File) error {
+	defer r.items.close()
+	if r.Items != "" {
+		f, err := dataset.Open(r.Items, dataset.Options{Want: dataset.Items})
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		if err := f.Items(r.items.addItem); err != nil {
+			return err
+		}
 	}
-	defer f.Close()
-	return f.Items(r.addItem)
+	sink := dataset.Sink{Label: r.addLabel}
+	if labels.Holds(dataset.Items) {
+		sink.Item = r.items.addItem
+	}
+	return labels.Read(sink)
 }
-
-func (r *fileReader) addItem(item *record.Item, _ int) error {
-	number, isNew := r.ids.number(item.ID)
-	if !isNew {
-		return nil
-	}
-	item.Prompt, _ = item.Hashes()
-	for _, response := range item.Responses {
-		item.Lengths = append(item.Lengths, utf8.RuneCountInString(response))
-	}
-	r.data.Heads, r.texts = append(padded(r.data.Heads, int(number)), item.Head), append(padded(r.texts, int(number)), item.Text)
-	return nil
-}
-
-// padded lengthens a list with zeros.
-func padded[T any](list []T, length int) []T { return append(list, make([]T, length-len(list))...) }
 
 func (r *fileReader) addLabel(l *dataset.Label) error {
 	if l.Judge {
@@ -134,13 +130,6 @@ func (r *fileReader) addLabel(l *dataset.Label) error {
 	if l.Purpose != record.Work {
 		r.otherPurposes++
 		return nil
-	}
-	item, isNew := r.ids.number(l.Item)
-	if isNew {
-		r.unknownItems++
-		if fields := l.Fields(); fields != nil {
-			r.data.Heads = append(padded(r.data.Heads, int(item)), r.headOf(fields))
-		}
 	}
 	at, isNew := r.criteria.number(l.Criterion)
 	if isNew {
@@ -153,37 +142,16 @@ func (r *fileReader) addLabel(l *dataset.Label) error {
 	s := r.series[at]
 	rater, _ := r.raters.number(l.Rater)
 	if l.Round|l.Version != 0 || l.Informed || l.Swapped || l.Duration != 0 || l.Note != "" || s.Details != nil {
-		s.Details = append(padded(s.Details, len(s.Rows)), Detail{
+		s.Details = append(padded(s.Details, s.count), Detail{
 			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Swapped: l.Swapped, Duration: l.Duration, Note: strings.Clone(l.Note),
 		})
 	}
-	s.Rows = append(s.Rows, Row{item, rater, s.code(l)})
+	seen := sighting{id: l.Item, series: s, rater: rater, value: s.code(l)}
+	if s.count++; l.Item != r.lastID {
+		r.lastID, seen.item = l.Item, r.items.itemOf(l.Fields())
+	}
+	r.items.add(seen)
 	return nil
-}
-
-// headOf makes what it can of a label's other columns.
-func (r *fileReader) headOf(fields []record.Field) (head record.Head) {
-	var model, a, b string
-	for _, f := range fields {
-		switch strings.ToLower(strings.ReplaceAll(f.Name, " ", "_")) {
-		case "model":
-			model = f.Value
-		case "model_a":
-			a = f.Value
-		case "model_b":
-			b = f.Value
-		case "prompt", "prompt_id", "question", "question_id":
-			head.Prompt = maphash.String(r.ids.seed, f.Value)
-		default:
-			head.Meta = append(head.Meta, f)
-		}
-	}
-	if a != "" && b != "" {
-		head.Models = []string{a, b}
-	} else if model != "" {
-		head.Models = []string{model}
-	}
-	return head
 }
 
 func (s *fileSeries) code(l *dataset.Label) int32 {
@@ -204,22 +172,9 @@ func (s *fileSeries) code(l *dataset.Label) int32 {
 }
 
 func (r *fileReader) finish() error {
-	d, ids := r.data, r.ids
-	d.Items, d.Raters, ids.slots = len(ids.ends), r.raters.names, nil
-	d.ID = func(item int32) string { return string(ids.bytes(item)) }
-	if d.Heads != nil {
-		d.Heads = padded(d.Heads, d.Items)
-	}
-	if texts := r.texts; texts != nil {
-		texts = padded(texts, d.Items)
-		d.Text = func(numbers ...record.ItemNo) ([]record.Item, error) {
-			items := make([]record.Item, len(numbers))
-			for i, no := range numbers {
-				items[i].Text = texts[no-1]
-			}
-			return items, nil
-		}
-	}
+	d := r.data
+	d.Raters = r.raters.names
+	r.items.fill(d)
 	var assumed assumptions
 	for _, s := range r.series {
 		if err := r.chooseCriterion(s, &assumed); err != nil {
@@ -273,6 +228,7 @@ func (s *fileSeries) finish() error {
 		}
 		recoded[code] = known[answer]
 	}
+	s.Rows, s.rows = slices.Concat(append(s.rows.full, s.rows.last)...), rowChunks{}
 	sided, kept := slices.ContainsFunc(s.Details, func(d Detail) bool { return d.Swapped }), 0
 	for i, row := range s.Rows {
 		if row.Level = recoded[row.Level]; row.Level < 0 {
@@ -294,8 +250,8 @@ func (s *fileSeries) finish() error {
 
 func (r *fileReader) noteLeftOut() {
 	d := r.data
-	if r.Items != "" && r.unknownItems > 0 {
-		d.Assumptions = append(d.Assumptions, "Labeled, but not in "+filepath.Base(r.Items)+": "+Count(r.unknownItems, "item")+".")
+	if r.Items != "" && r.items.unknown > 0 {
+		d.Assumptions = append(d.Assumptions, "Labeled, but not in "+filepath.Base(r.Items)+": "+Count(r.items.unknown, "item")+".")
 	}
 	if r.otherPurposes > 0 {
 		d.Assumptions = append(d.Assumptions, "Left out as practice, checks or repeats: "+Count(r.otherPurposes, "label")+".")

@@ -1,6 +1,9 @@
 package report
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // idTable numbers the item ids of a file. It holds no pointers, and so takes a third of the
 // memory and time of a map: ids are most of the cost of reading a million labels.
@@ -52,6 +55,7 @@ func (t *idTable) number(id string) (number int32, isNew bool) {
 }
 
 func (t *idTable) grow() {
+	t.text, t.ends = slices.Grow(t.text, len(t.text)+len(t.text)/8), slices.Grow(t.ends, len(t.ends))
 	old := t.slots
 	t.slots = make([]slot, 2*len(old))
 	mask := uint32(len(t.slots) - 1)
