@@ -8,11 +8,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-const (
-	tooFewRaters       = TooFewItems
-	judgeUninformative = EmptyDenominator
-)
-
 // AltTestItems is how many items a human must share with the judge and another human to be tested.
 const AltTestItems = 30
 
@@ -98,7 +93,7 @@ func (t *Table) AltTestBy(judge []int32, epsilon float64, like func(a, b int32) 
 	}
 	switch {
 	case humans < altTestRaters:
-		return AltTest{Reason: tooFewRaters}
+		return AltTest{Reason: TooFewRaters}
 	case !shared:
 		return AltTest{Reason: NoOverlap}
 	case len(test.Humans) < altTestRaters:

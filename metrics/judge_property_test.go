@@ -164,7 +164,7 @@ func TestSetsOfOneOptionAgreeAsChoicesDo(t *testing.T) {
 		for option := range int32(sets.Options) {
 			sets.Sets = append(sets.Sets, metrics.Set{option})
 		}
-		jaccard, exact := sets.Alpha()
+		jaccard, exact := sets.Alpha(), sets.NominalAlpha()
 		nominal := table.Panel().Alpha(metrics.NominalLevel)
 		wantSame(t, []metrics.Estimate{jaccard, exact}, []metrics.Estimate{nominal, nominal})
 		if got, want := sets.Jaccard().Value, table.Panel().Exact().Value; !near(got, want) {

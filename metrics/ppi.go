@@ -84,7 +84,7 @@ func (c Classified) RoganGladen(others Scores) Estimate {
 	case passes.n == 0 || fails.n == 0 || judged.n == 0:
 		return Undefined(EmptyDenominator, n)
 	case youden(passes, fails) <= tolerance:
-		return Undefined(judgeUninformative, n)
+		return Undefined(JudgeUninformative, n)
 	}
 	rate := func(se, sp, p odds) float64 { return clamp((p.rate()+sp.rate()-1)/youden(se, sp), 0, 1) }
 	g := Design{Prompts: c.Prompts}.clusters(n, one)

@@ -142,7 +142,7 @@ func TestHannaCheckBoxes(t *testing.T) {
 		}
 		sets.Sets = append(sets.Sets, set)
 	})
-	jaccard, exact := sets.Alpha()
+	jaccard, exact := sets.Alpha(), sets.NominalAlpha()
 	wantFigure(t, "Jaccard alpha", jaccard, 0.0889)
 	wantFigure(t, "exact alpha", exact, 0.0390)
 	for k, want := range map[int][3]float64{

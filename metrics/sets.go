@@ -117,45 +117,49 @@ func (t *Table) recode(s Scale, to func(level int32) int32) *Table {
 	return &out
 }
 
-// Jaccard is each item's mean [Jaccard] over its pairs of raters, averaged over items.
-func (t SetTable) Jaccard() Estimate { return t.overPairs(Jaccard) }
-
-// Exact is each item's share of rater pairs that chose the same set, averaged over items.
-func (t SetTable) Exact() Estimate {
-	return t.overPairs(func(a, b Set) float64 { return oneIf(slices.Equal(a, b)) })
-}
-
-func (t SetTable) overPairs(like func(a, b Set) float64) Estimate {
-	tallier := newTallier(Nominal(len(t.Sets)))
-	unlike := func(a, b int32) float64 { return 1 - like(t.Sets[a], t.Sets[b]) }
-	return Design{Prompts: t.Prompts}.ratio(t.Len(), 0, 1, func(i int) (float64, float64) {
-		if labels := t.Item(i); len(labels) >= 2 {
-			return 1 - overPairs(tallier.count(labels), float64(len(labels)), unlike), 1
+// Alike is each item's mean likeness, from 0 to 1, over its pairs of labels, averaged over items.
+// It suits a table whose levels are too many to pad with, such as one of sets or spans.
+func (t *Table) Alike(like func(a, b int32) float64) Estimate {
+	return Design{Prompts: t.Prompts}.ratio(t.Len(), 0, 1, func(i int) (sum, count float64) {
+		labels := t.Item(i)
+		if len(labels) < 2 {
+			return 0, 0
 		}
-		return 0, 0
+		for j, a := range labels {
+			for _, b := range labels[:j] {
+				sum += like(a.Level, b.Level)
+			}
+		}
+		return 2 * sum / float64(len(labels)*(len(labels)-1)), 1
 	})
 }
 
-// Alpha is Krippendorff's alpha over whole sets, with D = 1 − [Jaccard] (Passonneau 2006), and
-// again with D = 1 for any two different sets.
-func (t SetTable) Alpha() (jaccard, exact Estimate) {
-	levels, renumbered := newSetLevels(t.Options), make([]int32, len(t.Sets))
-	for i := range renumbered {
-		renumbered[i] = -1
-	}
-	table := t.recode(Scale{}, func(level int32) int32 {
-		if renumbered[level] < 0 {
-			renumbered[level] = levels.level(t.Sets[level])
-		}
-		return renumbered[level]
-	})
-	table.Scale = Nominal(len(levels.sets))
-	p, nominal := table.Panel(), distance{form: different}
-	exact = p.alphaBy(levels.pads, nominal.between, nominal.from)
+// Jaccard is [Table.Alike] by [Jaccard].
+func (t SetTable) Jaccard() Estimate {
+	return t.Alike(func(a, b int32) float64 { return Jaccard(t.Sets[a], t.Sets[b]) })
+}
+
+// Alpha is Krippendorff's alpha over whole sets, with D = 1 − [Jaccard].
+func (t SetTable) Alpha() Estimate {
+	p, levels := t.panel()
 	if len(levels.sets) > maxSets {
-		return Undefined(TooManyValues, p.n), exact
+		return Undefined(TooManyValues, p.n)
 	}
-	return p.alphaBy(levels.pads, levels.between, levels.from), exact
+	return p.alphaBy(levels.pads, levels.between, levels.from)
+}
+
+// NominalAlpha is as Alpha, with D = 1 for any two different sets.
+func (t SetTable) NominalAlpha() Estimate {
+	p, levels := t.panel()
+	nominal := distance{form: different}
+	return p.alphaBy(levels.pads, nominal.between, nominal.from)
+}
+
+func (t SetTable) panel() (*Panel, *setLevels) {
+	levels := newSetLevels(t.Options)
+	table := t.recode(Scale{}, func(level int32) int32 { return levels.level(t.Sets[level]) })
+	table.Scale = Nominal(len(levels.sets))
+	return table.Panel(), levels
 }
 
 // alphaBy takes any distance under which the padLevels are 1 apart.
