@@ -5,6 +5,7 @@ import (
 
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/internal/verdicts"
 	"github.com/jury/jury/tui/results"
 	"github.com/jury/jury/tui/screen"
 )
@@ -31,7 +32,9 @@ func StudyLabels(a *study.Actor) report.Source {
 		}
 		data := report.FromLedger(name, seen.Ledger)
 		data.Reveal, data.Text, data.Warnings = seen.Reveal, seen.Items, seen.Warnings
-		data.Mask, err = seen.Mask()
+		if data.Mask, err = seen.Mask(); err == nil && a.Lead() {
+			err = addVerdicts(data, verdicts.For(a), seen.Sight)
+		}
 		return data, report.Options{Settings: *config, Sight: seen.Sight}, err
 	}
 }

@@ -41,6 +41,7 @@ type Criterion struct {
 	Causes        Causes
 	Models        *Models // nil if there are none, or they are hidden
 	Bias          Bias
+	Judges        []*Judge
 
 	report         *Report
 	series         *Series
@@ -74,7 +75,7 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 	})
 	wg.Wait()
 	c.Unpaired = c.Items - c.Agreement.Items
-	c.Gate = c.gate()
+	c.Gate, c.Judges = c.gate(), c.judges()
 	return c
 }
 

@@ -40,7 +40,11 @@ type Data struct {
 	Examples    []*record.Event // items that became worked examples
 	Exclusions  []record.Exclusion
 	Excluded    func(record.ItemNo) bool // may be nil
-	Verdicts    []record.Series          // of the judges in use; only a lead's report has any
+
+	Verdicts []record.Series // of the judges in use; only a lead's report has any
+	// Show records that the viewer sees a judge's verdicts on these items, and reads them with their words.
+	// If it is nil, Verdicts has all there is.
+	Show func(record.JudgeVersion, ...record.ItemNo) (record.Series, error)
 }
 
 // Series is the labels of one criterion under one set of levels.

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/jury/jury/metrics"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -90,7 +90,7 @@ func (j *jsonWriter) criterion(c *Criterion) {
 	j.field("causes", c.Causes)
 	j.fields("models", c.Models)
 	j.field("bias", c.Bias)
-	j.field("judges", []metrics.Estimate{})
+	j.judges(c)
 	j.field("disagreement_count", c.Disagreements.Len+c.Disagreements.Held)
 	j.cases("disagreements", c)
 }
@@ -215,21 +215,23 @@ func (j *jsonWriter) field(name string, v any) {
 	j.value(v)
 }
 
-// fields writes a struct with a line for each of its fields.
+// fields writes a struct, or a pointer to one, with a line for each of its fields.
 func (j *jsonWriter) fields(name string, v any) {
-	text, err := json.Marshal(v)
-	j.err = cmp.Or(j.err, err)
-	object := gjson.ParseBytes(text)
-	if j.key(name); !object.IsObject() {
-		j.Write(text)
+	if j.key(name); reflect.ValueOf(v).Kind() == reflect.Pointer && reflect.ValueOf(v).IsNil() {
+		j.WriteString("null")
 		return
 	}
-	j.nest('{', '}', func() {
-		object.ForEach(func(key, value gjson.Result) bool {
-			j.key(key.Str)
-			j.WriteString(value.Raw)
-			return true
-		})
+	j.nest('{', '}', func() { j.inline(v) })
+}
+
+// inline writes a struct's fields into the object that is open.
+func (j *jsonWriter) inline(v any) {
+	text, err := json.Marshal(v)
+	j.err = cmp.Or(j.err, err)
+	gjson.ParseBytes(text).ForEach(func(key, value gjson.Result) bool {
+		j.key(key.Str)
+		j.WriteString(value.Raw)
+		return true
 	})
 }
 

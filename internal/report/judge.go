@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/jury/jury/internal/record"
@@ -69,6 +71,7 @@ type Judge struct {
 	ruled     []pairing      // the labeled items that count, in the order of the criterion's table
 	compared  []pairing      // of those, the ones with a consensus
 	design    metrics.Design // of compared
+	judged    []scoredItem   // every item with a usable verdict, labeled or not
 }
 
 // LeftOut counts the items that have labels and a verdict, and yet are in no figure.
@@ -126,6 +129,31 @@ type pairing struct {
 	gap float64
 }
 
+// judges assesses each judge that has verdicts under the criterion's levels.
+func (c *Criterion) judges() (judges []*Judge) {
+	var wg sync.WaitGroup
+	var own []*record.Series
+	for i := range c.report.data.Verdicts {
+		if s := &c.report.data.Verdicts[i]; !c.series.Earlier && strings.EqualFold(s.Criterion, c.ID) {
+			own = append(own, s)
+		}
+	}
+	judges = make([]*Judge, len(own))
+	for i, s := range own {
+		wg.Go(func() { judges[i] = c.Assess(s, nil) })
+	}
+	wg.Wait()
+	return slices.DeleteFunc(judges, func(j *Judge) bool { return j.Judged == 0 })
+}
+
+// Judge finds a judge by name. It returns nil if it has no verdicts on this criterion.
+func (c *Criterion) Judge(name string) *Judge {
+	if at := slices.IndexFunc(c.Judges, func(j *Judge) bool { return record.RaterKey(j.Name) == record.RaterKey(name) }); at >= 0 {
+		return c.Judges[at]
+	}
+	return nil
+}
+
 // Assess sets a judge against the criterion's consensus, on the items that keep accepts. If it is nil,
 // that is all of them or, for a tuned judge, those held out from tuning.
 // The verdicts must have been given under the criterion's levels.
@@ -149,7 +177,9 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 			continue
 		}
 		ruling := j.count(v)
-		verdicts = append(verdicts, v)
+		if verdicts = append(verdicts, v); ruling.Valid > 0 {
+			j.judged = append(j.judged, scoredItem{item, ruling.Score})
+		}
 		switch at, labeled := c.report.find(c.current, item); {
 		case ruling.Valid == 0 || !labeled:
 		case givenAfter(v, examples):
@@ -287,8 +317,7 @@ func (j *Judge) allowedGap() (allowed float64) {
 	return allowed
 }
 
-// Scored sets the judge's scores beside the consensus; see [Ruling.Score]. Its prompts are the
-// report's own numbers: [Report.Prompt] gives those of other items.
+// Scored sets the judge's scores beside the consensus; see [Ruling.Score].
 func (j *Judge) Scored() metrics.Scored {
 	c := j.criterion
 	s := metrics.Scored{Scale: c.Scale, Design: j.design, Judge: make([]float64, j.Items), Human: make([]float64, j.Items)}
@@ -298,8 +327,8 @@ func (j *Judge) Scored() metrics.Scored {
 	return s
 }
 
-// Prompt numbers an item's prompt as package metrics wants it.
-func (r *Report) Prompt(no record.ItemNo) int32 {
+// prompt numbers an item's prompt as package metrics wants it.
+func (r *Report) prompt(no record.ItemNo) int32 {
 	if r.prompts == nil {
 		return -1
 	}

@@ -190,7 +190,7 @@ func altTestOn[T any](j *Judge, answers []T, read func(*rubrics.Criterion, rubri
 }
 
 func (j *Judge) setAltTest(run func(epsilon float64) metrics.AltTest) {
-	epsilon := judgeEpsilon
+	epsilon := j.criterion.report.Gates.JudgeEpsilon
 	test := run(epsilon)
 	if j.AltTest = (AltTest{Reason: test.Reason, Epsilon: epsilon, Raters: len(test.Humans)}); test.Reason == 0 {
 		j.AltTest.Passed, j.AltTest.WinningRate, j.AltTest.Advantage = &test.Passed, &test.WinningRate, &test.Advantage
@@ -226,9 +226,6 @@ type JudgeGate struct {
 	Weakest   string `json:"lowest_recall,omitempty"` // the level that the judge finds least often
 }
 
-// The thresholds of a judge's gate.
-const judgePearson, judgeError, judgeKappa, judgeEpsilon = 0.7, 0.2, 0.6, 0.2
-
 // The statistics of a judge's gate.
 const (
 	pearsonR       = "Pearson r"
@@ -240,23 +237,23 @@ const (
 
 func (j *Judge) allowedError() float64 {
 	c := j.criterion
-	return judgeError * (c.Scale.Max() - c.Scale.Min())
+	return c.report.Gates.JudgeError * (c.Scale.Max() - c.Scale.Min())
 }
 
 func (j *Judge) gate() (g JudgeGate) {
 	c, gates := j.criterion, j.criterion.report.Gates
 	switch {
 	case applies(j.Pearson):
-		g.Agreement = check(pearsonR, j.Pearson, judgePearson)
+		g.Agreement = check(pearsonR, j.Pearson, gates.JudgePearson)
 		g.MAE = &Check{meanError, j.allowedError(), j.MAE, metrics.AtMost(j.MAE, j.allowedError())}
 	case applies(j.Jaccard):
-		g.Agreement = check(jaccardKappa, j.Kappa, judgeKappa)
+		g.Agreement = check(jaccardKappa, j.Kappa, gates.JudgeKappa)
 	case applies(j.Kappa):
-		g.Agreement = check(c.PairStatistic(), j.Kappa, judgeKappa)
+		g.Agreement = check(c.PairStatistic(), j.Kappa, gates.JudgeKappa)
 	case applies(j.Alpha):
-		g.Agreement = check(codePointAlpha, j.Alpha, judgeKappa)
+		g.Agreement = check(codePointAlpha, j.Alpha, gates.JudgeKappa)
 	default:
-		g.Agreement = check(spanF1, j.Micro.F1, judgeKappa)
+		g.Agreement = check(spanF1, j.Micro.F1, gates.JudgeKappa)
 	}
 	if g.Decision = g.Agreement.Decision; g.MAE != nil {
 		g.Decision = g.And(g.MAE.Decision)

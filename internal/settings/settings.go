@@ -46,6 +46,12 @@ type Settings struct {
 type Gates struct {
 	Kappa     float64 `yaml:"kappa"`
 	WithinOne float64 `yaml:"within_one"`
+	// A judge needs JudgePearson and JudgeError on a numbered scale, and else JudgeKappa.
+	JudgePearson float64 `yaml:"judge_pearson"`
+	JudgeError   float64 `yaml:"judge_error"` // the largest MAE, as a share of the scale's range
+	JudgeKappa   float64 `yaml:"judge_kappa"`
+	// JudgeEpsilon is the edge that the alternative annotator test grants a judge for being cheaper.
+	JudgeEpsilon float64 `yaml:"judge_epsilon"`
 	// Rule is "interval" (the whole interval must clear the threshold) or "point".
 	Rule string `yaml:"rule"`
 }
@@ -90,7 +96,9 @@ func (n *RaterCount) UnmarshalYAML(decode func(any) error) error {
 
 // Default is the settings of an empty study.yaml.
 func Default() Settings {
-	return Settings{WarningField: "content_warning", Gates: Gates{Kappa: 0.6, WithinOne: 0.8, Rule: "interval"}}
+	return Settings{WarningField: "content_warning", Gates: Gates{
+		Kappa: 0.6, WithinOne: 0.8, JudgePearson: 0.7, JudgeError: 0.2, JudgeKappa: 0.6, JudgeEpsilon: 0.2, Rule: "interval",
+	}}
 }
 
 // Load reads study.yaml at path. A missing file gives the defaults.
@@ -127,6 +135,10 @@ func (s *Settings) check(file yamlfile.File) error {
 		{s.BreakMinutes >= 0, "break_minutes", "a number of minutes"},
 		{share(s.Gates.Kappa), "gates.kappa", "a number from 0 to 1, such as 0.6"},
 		{share(s.Gates.WithinOne), "gates.within_one", "a share from 0 to 1, such as 0.8"},
+		{share(s.Gates.JudgePearson), "gates.judge_pearson", "a number from 0 to 1, such as 0.7"},
+		{share(s.Gates.JudgeError), "gates.judge_error", "a share of the scale's range, from 0 to 1, such as 0.2"},
+		{share(s.Gates.JudgeKappa), "gates.judge_kappa", "a number from 0 to 1, such as 0.6"},
+		{share(s.Gates.JudgeEpsilon), "gates.judge_epsilon", "a number from 0 to 1, such as 0.2"},
 		{s.Gates.Rule == "interval" || s.Gates.Rule == "point", "gates.rule", "interval or point"},
 		{!slices.ContainsFunc(s.Groups, func(g Group) bool { return g.Name == "" }), "groups", "a name for each group"},
 		{!slices.ContainsFunc(s.Show, unblinds), "show", "metadata, never an item's id or model"},

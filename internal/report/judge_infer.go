@@ -1,0 +1,64 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/metrics"
+)
+
+type scoredItem struct {
+	item  int32
+	score float64
+}
+
+// Inference is what raters would say of a set of items on average, had they labeled them all.
+type Inference struct {
+	Judge    metrics.Estimate `json:"judge"`    // the judge's own mean, which carries its bias
+	Human    metrics.Estimate `json:"human"`    // of the labeled items alone
+	Combined metrics.Estimate `json:"combined"` // PPI++; undefined without labels
+	Lambda   float64          `json:"lambda"`   // the weight that Combined gives the judge
+	// Picked counts labeled items that were chosen by hand, or imported. Unless it is 0 or every item
+	// is labeled, nothing shows that the labeled ones are the random sample that Combined needs.
+	Picked int `json:"not_drawn"`
+}
+
+// Infer estimates the human mean on the judged items that keep accepts; nil takes all. With passes,
+// it estimates the share of items that pass. Passes is given a judge's [Ruling.Score] or a consensus:
+// a number on a numbered scale, else a level's position. It does not suit a multi or spans.
+func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) bool) (out Inference) {
+	c, r := j.criterion, j.criterion.report
+	kept := func(item int32) bool { return keep == nil || keep(record.ItemNo(item+1)) }
+	scale, value := c.Scale, func(score float64) float64 { return score }
+	if passes != nil {
+		scale, value = metrics.Numeric(0, 1), func(score float64) float64 { return oneIf(passes(score)) }
+	}
+	sample := j.within(func(i int) bool { return kept(j.compared[i].item) })
+	s, labeled := metrics.Scored{Scale: scale, Design: sample.design}, map[int32]bool{}
+	for _, p := range sample.pairings {
+		s.Judge, s.Human, labeled[p.item] = append(s.Judge, value(p.Score)), append(s.Human, value(c.answers[p.at].Value)), true
+		out.Picked += int(oneIf(!c.wasDrawn(p.at)))
+	}
+	var others metrics.Scores
+	for _, judged := range j.judged {
+		if kept(judged.item) && !labeled[judged.item] {
+			others.Values, others.Prompts = append(others.Values, value(judged.score)), append(others.Prompts, r.prompt(record.ItemNo(judged.item+1)))
+		}
+	}
+	out.Judge = metrics.Mean(slices.Concat(s.Judge, others.Values), slices.Concat(s.Prompts, others.Prompts), scale.Min(), scale.Max())
+	out.Human = s.Mean(s.Human, scale.Min(), scale.Max())
+	out.Combined, out.Lambda = s.PPI(others)
+	return out
+}
+
+// wasDrawn reports whether a rater was handed an item of the current table in a round's random order.
+func (c *Criterion) wasDrawn(at int) bool {
+	rounds := c.report.data.Rounds
+	for label := c.current.start(at); label < int(c.current.Ends[at]); label++ {
+		d := c.current.detail(c.series, label)
+		if n := int(d.Round); n > 0 && n <= len(rounds) && rounds[n-1].Strategy != record.DrawPicked && (d.Duration > 0 || rounds[n-1].Strategy != record.DrawAll) {
+			return true
+		}
+	}
+	return false
+}
