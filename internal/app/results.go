@@ -38,3 +38,18 @@ func StudyLabels(a *study.Actor) report.Source {
 		return data, report.Options{Settings: *config, Sight: seen.Sight}, err
 	}
 }
+
+// pulseEvents bounds the work of Pulse to a few milliseconds.
+const pulseEvents = 2500
+
+// Pulse is the agreement so far in the latest round, for a lead. It is cheap enough to ask for at
+// every change: in a large study, it takes only the items that were shared last.
+func Pulse(a *study.Actor) (report.Pulse, error) {
+	ledger, all, err := a.RecentlyShared(report.EarlyItems, pulseEvents)
+	if err != nil {
+		return report.Pulse{}, err
+	}
+	pulse := report.OfLedger(ledger, a.Study.Settings()).Pulse()
+	pulse.Partial = !all
+	return pulse, nil
+}
