@@ -119,3 +119,9 @@ func SameRubric(a, b *rubrics.Rubric) bool {
 	right, _ := json.Marshal(b)
 	return bytes.Equal(left, right)
 }
+
+// Rubric is one version of the rubric, or nil if there is no such version.
+func (tx *Tx) Rubric(version int) (*rubrics.Rubric, error) {
+	stored, _, err := versions.Get(tx, NumberKey(version))
+	return stored.Rubric, err
+}

@@ -25,6 +25,12 @@ type Passage struct {
 	Text  string `json:"text"`
 }
 
+// The titles of a conversation's two sides.
+const (
+	UserTitle      = "User"
+	AssistantTitle = "Assistant"
+)
+
 // Dealer makes the cards of one study.
 type Dealer struct {
 	Masker       *Masker
@@ -83,13 +89,13 @@ func (d Dealer) warning(item *record.Item) string {
 func roleTitle(role string) string {
 	switch strings.ToLower(role) {
 	case "user", "human":
-		return "User"
+		return UserTitle
 	case "system", "developer":
 		return "System"
 	case "tool", "function", "ipython":
 		return "Tool"
 	}
-	return "Assistant"
+	return AssistantTitle
 }
 
 // Stored is an answer as its label holds it, by the item's own sides. Since a swap undoes

@@ -9,12 +9,12 @@ import (
 // An introduction is a sentence in which a model, or its system prompt, says what it is or who made it.
 // Cues find the candidates cheaply; only those meet a regular expression.
 
-var englishCues = []string{"i am ", "i'm ", "i’m ", "i was ", "i have been ", "i've been ", "my ", "as ", "you are ", "you're ", "call me "}
+var englishCues = newCueSet("i am ", "i'm ", "i’m ", "i was ", "i have been ", "i've been ", "my ", "as ", "you are ", "you're ", "call me ")
 
-var otherCues = []string{
+var otherCues = newCueSet(
 	"私は", "わたしは", "私の名前", "저는", "나는", "제 이름은", "我是", "我叫", "作为", "मैं ", "मेरा नाम",
 	"soy ", "je suis ", "ich bin ", "eu sou ", "sono ",
-}
+)
 
 const (
 	products = `chat ?gpt|gpt|claude|gemini|gemma|bard|palm|llama|mistral|mixtral|le chat|qwen|tongyi qianwen|deepseek|grok|` +
@@ -63,34 +63,30 @@ func introductions(text, lower string) []Extent {
 			add(at, name)
 		}
 	}
-	for _, cue := range englishCues {
-		eachWordStart(lower, cue, func(at int) {
-			if !plausible(text, lower, cue, at) {
-				return
-			}
-			s := sentenceAt(text, at)
-			groups := compiled().described.FindStringSubmatchIndex(s)
-			for i := 2; i < len(groups); i += 2 {
-				add(at, groups[i:i+2])
-			}
-			// "As an AI, I can't browse Google" names no maker.
-			switch named := groups != nil && max(groups[2], groups[4], groups[6]) >= 0; {
-			case named || compiled().direct.MatchString(s):
-				addKnown(at, s)
-			case groups != nil:
-				addKnown(at, s[:groups[1]+len(basedOn(s[groups[1]:]))])
-			}
-		})
-	}
-	for _, cue := range otherCues {
-		eachWordStart(lower, cue, func(at int) {
-			s := sentenceAt(text, at)
-			name := compiled().known.FindStringIndex(s)
-			if name != nil && (name[0] <= len(cue)+len("、") || compiled().otherAI.MatchString(s) && speaksOfMaking(s)) {
-				addKnown(at, s)
-			}
-		})
-	}
+	englishCues.each(lower, func(cue string, at int) {
+		if !plausible(text, lower, cue, at) {
+			return
+		}
+		s := sentenceAt(text, at)
+		groups := compiled().described.FindStringSubmatchIndex(s)
+		for i := 2; i < len(groups); i += 2 {
+			add(at, groups[i:i+2])
+		}
+		// "As an AI, I can't browse Google" names no maker.
+		switch named := groups != nil && max(groups[2], groups[4], groups[6]) >= 0; {
+		case named || compiled().direct.MatchString(s):
+			addKnown(at, s)
+		case groups != nil:
+			addKnown(at, s[:groups[1]+len(basedOn(s[groups[1]:]))])
+		}
+	})
+	otherCues.each(lower, func(cue string, at int) {
+		s := sentenceAt(text, at)
+		name := compiled().known.FindStringIndex(s)
+		if name != nil && (name[0] <= len(cue)+len("、") || compiled().otherAI.MatchString(s) && speaksOfMaking(s)) {
+			addKnown(at, s)
+		}
+	})
 	return found
 }
 

@@ -33,6 +33,7 @@ const (
 	sideStream
 	chanceStream
 	sampleStream
+	extraStream
 )
 
 func unit(h uint64) float64 { return float64(h>>11) / (1 << 53) }

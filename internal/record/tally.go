@@ -76,12 +76,14 @@ func (t *tally) add(e *Event) {
 		t.addLabel(e, who)
 	case KindNote:
 		for at := t.lastOnItem[e.Item]; at > 0; at = t.chain[at-1].previous {
-			if label := l.Labels[at-1]; t.chain[at-1].rater == who.rater && label.Round == e.Round {
+			if label := l.Labels[at-1]; t.chain[at-1].rater == who.rater && label.Round == e.Round && label.Purpose == e.Purpose {
 				label.Note = e.Note
 			}
 		}
 	case KindSkip:
-		t.skips[work{who, e.Round}] = e
+		if e.Purpose == Work {
+			t.skips[work{who, e.Round}] = e
+		}
 	case KindFlag:
 		setUnlessUndone(t.flags, who, e)
 	case KindComment:
@@ -123,5 +125,7 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 	l.Labels = append(l.Labels, Label{Event: e, Blind: blind && !e.Undo, Current: !e.Undo})
 	t.chain = append(t.chain, link{who.rater, t.lastOnItem[e.Item]})
 	t.lastOnItem[e.Item] = int32(len(l.Labels))
-	delete(t.skips, work{who, e.Round})
+	if e.Purpose == Work {
+		delete(t.skips, work{who, e.Round})
+	}
 }

@@ -32,6 +32,9 @@ type Settings struct {
 	BreakMinutes int    `yaml:"break_minutes"` // of work between reminders
 	WarningField string `yaml:"warning_field"` // the metadata that holds an item's own content warning
 
+	Practice Practice `yaml:"practice"`
+	Drift    Drift    `yaml:"drift"`
+
 	PublicAddress string `yaml:"public_address"`
 
 	// Consensus is mean, median, majority, dawid-skene or a rater's name.
@@ -54,6 +57,28 @@ type Gates struct {
 	JudgeEpsilon float64 `yaml:"judge_epsilon"`
 	// Rule is "interval" (the whole interval must clear the threshold) or "point".
 	Rule string `yaml:"rule"`
+}
+
+// Practice is how raters are brought in: a few items whose intended score they see after answering.
+type Practice struct {
+	Items int     `yaml:"items"`
+	Pass  float64 `yaml:"pass"` // the share of answers that must match
+	// Required keeps real work from anyone who has not passed, but for those in Exempt.
+	Required bool     `yaml:"required"`
+	Exempt   []string `yaml:"exempt"`
+}
+
+// Binds reports whether a rater must pass before real work.
+func (p Practice) Binds(rater string) bool { return p.Required && !names(p.Exempt, rater) }
+
+// Drift is how many extra items are slipped into a rater's queue, as shares of their work.
+type Drift struct {
+	Checks  float64 `yaml:"checks"`  // settled items
+	Repeats float64 `yaml:"repeats"` // the rater's own earlier ones
+}
+
+func names(raters []string, rater string) bool {
+	return slices.ContainsFunc(raters, func(name string) bool { return record.RaterKey(name) == record.RaterKey(rater) })
 }
 
 // Group is a named set of raters, who get only the items that match Where.
@@ -96,7 +121,7 @@ func (n *RaterCount) UnmarshalYAML(decode func(any) error) error {
 
 // Default is the settings of an empty study.yaml.
 func Default() Settings {
-	return Settings{WarningField: "content_warning", Gates: Gates{
+	return Settings{WarningField: "content_warning", Practice: Practice{Items: 8, Pass: 0.8}, Gates: Gates{
 		Kappa: 0.6, WithinOne: 0.8, JudgePearson: 0.7, JudgeError: 0.2, JudgeKappa: 0.6, JudgeEpsilon: 0.2, Rule: "interval",
 	}}
 }
@@ -133,6 +158,10 @@ func (s *Settings) check(file yamlfile.File) error {
 		{s.SpotCheck == 0 || s.RatersPerItem == 1, "spot_check", "effect only with raters_per_item: 1"},
 		{s.DailyCap >= 0, "daily_cap", "a number of items"},
 		{s.BreakMinutes >= 0, "break_minutes", "a number of minutes"},
+		{s.Practice.Items > 0, "practice.items", "a number of items, such as 8"},
+		{share(s.Practice.Pass), "practice.pass", "a share from 0 to 1, such as 0.8"},
+		{share(2 * s.Drift.Checks), "drift.checks", "a share from 0 to 0.5, such as 0.05"},
+		{share(2 * s.Drift.Repeats), "drift.repeats", "a share from 0 to 0.5, such as 0.05"},
 		{share(s.Gates.Kappa), "gates.kappa", "a number from 0 to 1, such as 0.6"},
 		{share(s.Gates.WithinOne), "gates.within_one", "a share from 0 to 1, such as 0.8"},
 		{share(s.Gates.JudgePearson), "gates.judge_pearson", "a number from 0 to 1, such as 0.7"},
@@ -158,7 +187,7 @@ func unblinds(field string) bool {
 func (s *Settings) GroupsOf(rater string) []Group {
 	var groups []Group
 	for _, g := range s.Groups {
-		if slices.ContainsFunc(g.Raters, func(name string) bool { return record.RaterKey(name) == record.RaterKey(rater) }) {
+		if names(g.Raters, rater) {
 			groups = append(groups, g)
 		}
 	}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,16 +13,23 @@ import (
 func (s *step) trailEnd() int {
 	list := &s.desk.list
 	end := len(list.trail)
-	if end > 0 && list.standing(list.trail[end-1]).open() {
+	if end > 0 && s.isPlace(list.trail[end-1]) {
 		end--
 	}
 	return end
 }
 
+func (s *step) isPlace(v visit) bool {
+	if v.purpose == record.Work {
+		return s.desk.list.standing(v.item).open()
+	}
+	return s.unfinished(v)
+}
+
 func (s *step) trailPosition() int {
 	if s.browsing {
-		for at, item := range slices.Backward(s.desk.list.trail) {
-			if item == s.item.Item {
+		for at, v := range slices.Backward(s.desk.list.trail) {
+			if v == s.at {
 				return at
 			}
 		}
@@ -39,17 +47,17 @@ func (s *step) moveOn() error {
 func (s *step) browseFrom(at int) error {
 	list := &s.desk.list
 	for ; at < s.trailEnd(); at++ {
-		if item := list.trail[at]; !s.onlySkipped || list.standing(item) == skipped {
-			return s.browse(item)
+		if v := list.trail[at]; !s.onlySkipped || v.purpose == record.Work && list.standing(v.item) == skipped {
+			s.browse(v)
+			return nil
 		}
 	}
 	return s.toQueue()
 }
 
-func (s *step) browse(item record.ItemNo) error {
-	s.item, s.browsing, s.seat.round = record.Slot{Item: item}, true, s.board.round.Number
-	s.swapped = s.sheet().swapped
-	return nil
+func (s *step) browse(v visit) {
+	s.sit(v)
+	s.browsing = true
 }
 
 // toQueue seats the rater at their place if it is still theirs, and otherwise at the next item for them.
@@ -62,14 +70,19 @@ func (s *step) toQueue() error {
 	if place.Round != s.board.round.Number {
 		place = Lease{}
 	}
-	previous := s.item
-	s.seat = seat{serial: s.serial, round: s.board.round.Number}
+	previous := record.Slot{Item: s.at.item, Prompt: s.prompt}
+	s.clear()
 	if err := s.assign(place, previous); err != nil {
 		return err
 	}
 	next := Lease{Rater: name, Round: s.seat.round, Swapped: s.swapped, Until: s.now.Add(leaseTime), Online: s.now.Add(onlineTime)}
-	if s.item.Item != 0 {
-		next.Items = []record.ItemNo{s.item.Item}
+	if len(place.Items) == 1 && place.Items[0] != s.at.item && !s.sheetOf(visit{item: place.Items[0]}).sided {
+		if err := Glimpse(s.tx, place.Items[0]); err != nil {
+			return err
+		}
+	}
+	if s.at.item != 0 && s.at.purpose == record.Work {
+		next.Items = []record.ItemNo{s.at.item}
 	} else if len(place.Items) == 0 && place.Online.After(s.now) {
 		return nil // waiting screens look again on every change, so looking must not be one
 	}
@@ -86,27 +99,30 @@ func (s *step) assign(place Lease, previous record.Slot) error {
 		s.stage = blind.Finished
 		return nil
 	}
+	if must, err := s.desk.actor.Study.MustPractise(s.tx, list.rater); must || err != nil {
+		return cmp.Or(err, s.toPractice())
+	}
 	claims, err := s.claims(list.rater, s.now)
 	if err != nil {
 		return err
 	}
 	if len(place.Items) == 1 && list.standing(place.Items[0]).open() && claims.free(place.Items[0]) {
-		s.item, s.swapped = record.Slot{Item: place.Items[0]}, place.Swapped
+		s.at, s.swapped = visit{item: place.Items[0]}, place.Swapped
 		return nil
 	}
 	if capped, err := s.capped(); capped || err != nil {
 		s.stage = blind.Capped
 		return err
 	}
+	if s.dueExtra() {
+		return nil
+	}
 	slot, found := list.next(s.path(), previous, claims)
 	if !found {
 		s.stage = blind.Waiting
 		return claims.err
 	}
-	s.item, s.swapped = slot, s.path().Swap(slot.Item, list.lean)
-	if sheet := s.sheet(); sheet.sided {
-		s.swapped = sheet.swapped
-	}
+	s.sit(visit{item: slot.Item})
 	return claims.err
 }
 

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jury/jury/internal/queue"
@@ -19,6 +18,8 @@ type board struct {
 	round record.Round
 	out   *exclusions
 	names []store.Name // of the rubric's criteria
+	// failed is the first error in reading a label for complete, which runs where none can be returned.
+	failed error
 }
 
 func (s *Study) board(tx *store.Tx) (*board, error) {
@@ -46,68 +47,11 @@ func (b *board) limited() bool { return b.settings.RatersPerItem != settings.All
 
 // counts reports whether a mark is work in this round.
 func (b *board) counts(m store.Mark) bool {
-	return int(m.Round) == b.round.Number && m.Purpose() == record.Work && (m.Import() == 0 || !b.out.imports[m.Import()])
+	return m.Purpose() == record.Work && b.inRound(m)
 }
 
-// sheet is the newest of each kind of one rater's events on one item.
-type sheet struct {
-	labels           []record.Seq // by the rubric's criteria
-	note, flag, skip record.Seq   // flag and skip only while they stand
-	sided, swapped   bool         // whether the rater has been shown it, and how
-}
-
-// fill reuses the sheet's memory, since it runs for every item when a large study opens.
-func (b *board) fill(s *sheet, rater store.Name, item record.ItemNo) {
-	*s = sheet{labels: append(s.labels[:0], make([]record.Seq, len(b.names))...)}
-	var flagSeen, labeled bool
-	for seq, m := range b.index.OnItem(item) {
-		if m.Rater != rater {
-			continue
-		}
-		if m.Kind == record.KindFlag && !flagSeen {
-			if flagSeen = true; !m.Undo() {
-				s.flag = seq
-			}
-		}
-		if !b.counts(m) {
-			continue
-		}
-		switch m.Kind {
-		case record.KindLabel:
-			if at := slices.Index(b.names, m.Criterion); at >= 0 && s.labels[at] == 0 {
-				s.labels[at] = seq
-			}
-			s.note, labeled = max(s.note, seq), true
-		case record.KindNote:
-			s.note = max(s.note, seq)
-		case record.KindSkip:
-			if s.note = max(s.note, seq); !labeled {
-				s.skip = max(s.skip, seq)
-			}
-		case record.KindFlag:
-		default:
-			continue
-		}
-		if !s.sided && m.Import() == 0 {
-			s.sided, s.swapped = true, m.Swapped()
-		}
-	}
-}
-
-// complete reports whether every criterion that applies to the item has its answer.
-// Any one answer tells which criteria those are: the ones for as many responses.
-func (b *board) complete(s *sheet) bool {
-	first := slices.IndexFunc(s.labels, func(seq record.Seq) bool { return seq != 0 })
-	if first < 0 {
-		return false
-	}
-	responses := b.rubric.Criteria[first].Responses()
-	for i, seq := range s.labels {
-		if seq == 0 && b.rubric.Criteria[i].Responses() == responses {
-			return false
-		}
-	}
-	return true
+func (b *board) inRound(m store.Mark) bool {
+	return int(m.Round) == b.round.Number && (m.Import() == 0 || !b.out.imports[m.Import()])
 }
 
 // coverage is how many raters have finished an item, and how many it should have.
@@ -129,7 +73,7 @@ func (b *board) coverage(item record.ItemNo) (coverage, error) {
 			continue
 		}
 		seen = append(seen, m.Rater)
-		if b.fill(&s, m.Rater, item); b.complete(&s) && !b.excludesRater(m.Rater) {
+		if b.fill(&s, m.Rater, visit{item: item}); b.complete(&s) && !b.excludesRater(m.Rater) {
 			c.finished, answers = append(c.finished, m.Rater), append(answers, slices.Clone(s.labels))
 		}
 	}
@@ -167,14 +111,4 @@ func (b *board) split(answers [][]record.Seq) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// differ allows a range, on which raters seldom match, a fifth of its length.
-func differ(c *rubrics.Criterion, a, b rubrics.Value) bool {
-	if c.Range == nil {
-		return a != b
-	}
-	x, _ := a.Number()
-	y, _ := b.Number()
-	return math.Abs(x-y) > (c.Range.Max-c.Range.Min)/5
 }

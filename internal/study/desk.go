@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
@@ -23,8 +24,11 @@ type Desk struct {
 
 // seat is what the rater has in front of them. A label is saved against it, whatever has changed since.
 type seat struct {
-	item     record.Slot
+	stage    blind.Stage
+	at       visit
+	prompt   uint32
 	swapped  bool
+	view     *blind.View
 	round    int
 	version  int
 	criteria []*rubrics.Criterion
@@ -43,17 +47,21 @@ func (a *Actor) Desk() (*Desk, error) {
 }
 
 func (d *Desk) do(act func(*step) error) (blind.Turn, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	study := d.actor.Study
-	_ = study.Reload() // a lead's half-made edit must not stop raters
-	heads, err := study.headsFor(d.actor.Name)
+	_ = d.actor.Study.Reload() // a lead's half-made edit must not stop raters
+	heads, err := d.actor.Study.headsFor(d.actor.Name)
 	if err != nil {
 		return blind.Turn{}, err
 	}
+	return d.doWith(heads, act)
+}
+
+func (d *Desk) doWith(heads []record.Head, act func(*step) error) (blind.Turn, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	study := d.actor.Study
 	var s step
 	var deal func() blind.Turn
-	err = d.actor.Update(func(tx *store.Tx) (err error) {
+	err := d.actor.Update(func(tx *store.Tx) (err error) {
 		if s.desk != nil { // a second run, after the first was taken back
 			d.list.basis = basis{}
 		}
@@ -68,20 +76,21 @@ func (d *Desk) do(act func(*step) error) (blind.Turn, error) {
 			return err
 		}
 		deal, err = s.turn()
-		return err
+		return cmp.Or(err, s.failed)
 	})
 	if err != nil {
 		d.list.basis = basis{}
 		return blind.Turn{}, err
 	}
+	turn := deal()
 	d.seat = s.seat
-	return deal(), nil
+	return turn, nil
 }
 
 // Turn is the card in front of the rater. If there is none, it takes their place in the queue.
 func (d *Desk) Turn() (blind.Turn, error) {
 	return d.do(func(s *step) error {
-		if s.item.Item != 0 {
+		if s.at.item != 0 || s.stage == blind.Practice {
 			return nil
 		}
 		return s.toQueue()
@@ -90,35 +99,15 @@ func (d *Desk) Turn() (blind.Turn, error) {
 
 // Answer saves one answer. After the last criterion of a card that has all its answers, it moves on.
 func (d *Desk) Answer(a blind.Answer) (blind.Turn, error) {
-	return d.do(func(s *step) error {
-		if a.Criterion < 0 || a.Criterion >= len(s.criteria) {
-			return errors.New("there is no such question to answer")
-		}
-		c := s.criteria[a.Criterion]
-		value, err := c.Parse(a.Value.String())
-		if err != nil {
-			return err
-		}
-		before := s.sheet()
-		wasComplete := s.complete(before)
-		e := record.Event{Kind: record.KindLabel, Criterion: c.ID, Value: blind.Stored(c, value, s.swapped), Duration: a.Duration}
-		e.Supersedes = s.labelOf(before, c)
-		if e.Note, err = s.note(before); err != nil {
-			return err
-		}
-		if err := s.append(e); err != nil {
-			return err
-		}
-		if s.seat.round != s.board.round.Number || s.complete(s.sheet()) && (!wasComplete || a.Criterion == len(s.criteria)-1) {
-			return s.moveOn()
-		}
-		return nil
-	})
+	return d.do(func(s *step) error { return s.answer(a) })
 }
 
 // Skip passes over the card. Answers already given on it stand.
 func (d *Desk) Skip() (blind.Turn, error) {
 	return d.do(func(s *step) error {
+		if s.at.purpose == record.Practice {
+			return errors.New("a practice item cannot be skipped")
+		}
 		if sheet := s.sheet(); !s.complete(sheet) && sheet.skip == 0 {
 			note, err := s.note(sheet)
 			if err != nil {
@@ -151,12 +140,22 @@ func (d *Desk) Note(text string) (blind.Turn, error) {
 
 // Move steps through the items that the rater has seen.
 func (d *Desk) Move(m blind.Move) (blind.Turn, error) {
+	if m == blind.ToPractice {
+		heads, err := d.actor.Study.Heads()
+		if err != nil {
+			return blind.Turn{}, err
+		}
+		return d.doWith(heads, (*step).startPractice)
+	}
 	return d.do(func(s *step) error {
+		if s.at.purpose == record.Practice {
+			return s.toPractice()
+		}
 		switch m {
 		case blind.Back:
 			if at := s.trailPosition(); at > 0 {
 				s.onlySkipped = false
-				return s.browse(d.list.trail[at-1])
+				s.browse(d.list.trail[at-1])
 			}
 			return nil
 		case blind.Forward:

@@ -50,6 +50,13 @@ func (a *Actor) Results(unblind bool) (*Results, error) {
 		for i := range ledger.Imports {
 			ledger.Imports[i].Files = nil
 		}
+		for i := range ledger.Rounds {
+			round := &ledger.Rounds[i]
+			round.Where, round.By, round.Strata = nil, "", slices.Clone(round.Strata)
+			for j := range round.Strata {
+				round.Strata[j].Name = fmt.Sprintf("#%d", j+1)
+			}
+		}
 		for _, x := range ledger.Exclusions {
 			if x.Topic == record.ExcludeItem {
 				x.Target = ledger.Item(x.Item).ID

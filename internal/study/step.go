@@ -2,14 +2,13 @@ package study
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/jury/jury/internal/blind"
-	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/queue"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
 )
 
 // step is one call's work on a copy of the seat.
@@ -19,20 +18,72 @@ type step struct {
 	desk  *Desk
 	heads []record.Head
 	now   time.Time
-	stage blind.Stage
 }
 
-func (s *step) sheet() *sheet {
+var errNoCard = errors.New("there is no item to answer")
+
+func (s *step) me() store.Name { return s.index.Name(s.desk.actor.Name) }
+
+func (s *step) path() queue.Path { return queue.NewPath(s.board.round.Seed, s.desk.actor.Name) }
+
+// clear empties the seat.
+func (s *step) clear() { s.seat = seat{serial: s.serial, round: s.board.round.Number} }
+
+// sit puts a visit on the seat, with the sides that the rater has seen it with, if any.
+func (s *step) sit(v visit) {
+	s.at, s.seat.round, s.stage = v, s.board.round.Number, blind.Working
+	sheet := s.sheet()
+	switch {
+	case sheet.sided:
+		s.swapped = sheet.swapped
+	case v.purpose == record.Repeat: // the other way round, so that a habit of one side shows
+		s.swapped = !s.sheetOf(visit{item: v.item}).swapped
+	default:
+		s.swapped = s.path().Swap(v.item, s.desk.list.lean)
+	}
+}
+
+func (s *step) sheet() *sheet { return s.sheetOf(s.at) }
+
+func (s *step) sheetOf(v visit) *sheet {
 	var sheet sheet
-	s.fill(&sheet, s.index.Name(s.desk.actor.Name), s.item.Item)
+	s.fill(&sheet, s.me(), v)
 	return &sheet
 }
 
-func (s *step) labelOf(sheet *sheet, c *rubrics.Criterion) record.Seq {
-	if at := slices.Index(s.rubric.IDs(), c.ID); at >= 0 {
-		return sheet.labels[at]
+func (s *step) unfinished(v visit) bool {
+	sheet := s.sheetOf(v)
+	return sheet.skip == 0 && !s.complete(sheet)
+}
+
+// stored is the rater's answer to a criterion, as its label holds it.
+func (s *step) stored(sheet *sheet, c *rubrics.Criterion) (rubrics.Value, error) {
+	at := s.position(c.ID)
+	if at < 0 || sheet.labels[at] == 0 {
+		return rubrics.Value{}, nil
 	}
-	return 0
+	label, err := s.tx.Event(sheet.labels[at])
+	return label.Value, err
+}
+
+// work is the rater's answers and note, as they are stored.
+func (s *step) work(sheet *sheet) (work blind.Sheet, err error) {
+	work = blind.Sheet{Criteria: s.criteria, Answers: make([]rubrics.Value, len(s.criteria))}
+	for i, c := range s.criteria {
+		if work.Answers[i], err = s.stored(sheet, c); err != nil {
+			return work, err
+		}
+	}
+	work.Note, err = s.note(sheet)
+	return work, err
+}
+
+// show moves stored answers to the sides and offsets of the card.
+func (s *seat) show(work blind.Sheet) blind.Sheet {
+	for i, c := range work.Criteria {
+		work.Answers[i] = s.view.Shown(c, work.Answers[i])
+	}
+	return work
 }
 
 func (s *step) note(sheet *sheet) (string, error) {
@@ -44,10 +95,10 @@ func (s *step) note(sheet *sheet) (string, error) {
 }
 
 func (s *step) append(e record.Event) error {
-	if s.item.Item == 0 {
-		return errors.New("there is no item to answer")
+	if s.at.item == 0 || s.stage != blind.Working {
+		return errNoCard
 	}
-	e.Item, e.Swapped, e.Round, e.Version, e.Time = s.item.Item, s.swapped, s.seat.round, s.seat.version, s.now
+	e.Item, e.Purpose, e.Swapped, e.Round, e.Version, e.Time = s.at.item, s.at.purpose, s.swapped, s.seat.round, s.seat.version, s.now
 	if err := s.desk.actor.Append(s.tx, &e); err != nil {
 		return err
 	}
@@ -55,57 +106,53 @@ func (s *step) append(e record.Event) error {
 	return s.desk.list.catchUp(s.board, s.heads)
 }
 
-// turn reads what the card needs, and leaves the masking until the transaction is over.
-func (s *step) turn() (func() blind.Turn, error) {
-	list := &s.desk.list
-	t := blind.Turn{
-		Stage: s.stage, Round: s.board.round.Number, Progress: list.progress(),
-		Instructions: s.rubric.Instructions, CanGoBack: s.trailPosition() > 0,
+// label saves the answer to one criterion. A zero value withdraws it.
+func (s *step) label(before *sheet, c *rubrics.Criterion, shown rubrics.Value, note string, spent time.Duration) (err error) {
+	e := record.Event{Kind: record.KindLabel, Criterion: c.ID, Note: note, Duration: spent, Undo: shown.IsZero()}
+	if at := s.position(c.ID); at >= 0 {
+		e.Supersedes = before.newest[at]
 	}
-	if s.item.Item != s.desk.seat.item.Item || s.seat.round != s.desk.seat.round {
-		s.serial++
-	}
-	t.Serial, s.criteria = s.serial, nil
-	if s.item.Item == 0 {
-		return func() blind.Turn { return t }, nil
-	}
-	if s.browsing {
-		t.Behind = s.trailEnd() - s.trailPosition()
-	}
-	item, err := s.tx.Item(s.item.Item)
-	if err != nil {
-		return nil, err
-	}
-	s.item, s.swapped = item.Slot(), s.swapped && len(item.Responses) > 1
-	s.criteria, s.seat.version = s.rubric.For(len(item.Responses)), s.config.version
-	if len(s.criteria) == 0 {
-		return nil, errNoCriteria(len(item.Responses))
-	}
-	sheet := s.sheet()
-	t.Criteria, t.Answers = s.criteria, make([]rubrics.Value, len(s.criteria))
-	for i, c := range s.criteria {
-		if seq := s.labelOf(sheet, c); seq != 0 {
-			label, err := s.tx.Event(seq)
-			if err != nil {
-				return nil, err
-			}
-			t.Answers[i] = blind.Stored(c, label.Value, s.swapped)
+	if !e.Undo {
+		if e.Value, err = s.view.Stored(c, shown); err != nil {
+			return err
 		}
 	}
-	t.Flagged, t.Skipped = sheet.flag != 0, list.standing(item.No) == skipped
-	if t.Note, err = s.note(sheet); err != nil {
-		return nil, err
+	if s.at.purpose == record.Practice {
+		if e.Target, err = s.intendedText(c.ID); err != nil {
+			return err
+		}
 	}
-	dealer, err := s.desk.actor.Study.Dealer(s.tx)
-	return func() blind.Turn {
-		t.Card = dealer.Card(&item, s.swapped)
-		return t
-	}, err
+	return s.append(e)
 }
 
-func (s *step) path() queue.Path { return queue.NewPath(s.board.round.Seed, s.desk.actor.Name) }
-
-func errNoCriteria(responses int) error {
-	return problem.New("the rubric asks nothing of an item with %d response(s)", responses).
-		Fix("in %s, a pair of responses needs a preference criterion, and a single one any other type", RubricFile)
+func (s *step) answer(a blind.Answer) error {
+	if s.view == nil {
+		return errNoCard
+	}
+	before := s.sheet()
+	work, err := s.work(before)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.show(work).With(a, s.view.Card)
+	if err != nil {
+		return err
+	}
+	at := outcome.Index(a.Criterion)
+	if outcome.Note != work.Note { // earlier answers on the card carry it too
+		err = s.append(record.Event{Kind: record.KindNote, Note: outcome.Note})
+	}
+	err = errors.Join(err, s.label(before, s.criteria[at], outcome.Answers[at], outcome.Note, a.Duration))
+	for _, i := range outcome.Withdrawn {
+		err = errors.Join(err, s.label(before, s.criteria[i], rubrics.Value{}, outcome.Note, 0))
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.at.purpose == record.Practice && outcome.Finished:
+		return s.coach()
+	case s.at.purpose != record.Practice && (outcome.Finished || s.seat.round != s.board.round.Number):
+		return s.moveOn()
+	}
+	return nil
 }

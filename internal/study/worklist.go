@@ -36,9 +36,11 @@ type worklist struct {
 	of     []standing // by ItemNo
 	counts [standings]int
 
-	trail   []record.ItemNo // the items that the rater has labeled or skipped here, in order
-	inTrail map[record.ItemNo]bool
-	lean    int // swapped items in the trail, less unswapped ones
+	trail   []visit // what the rater has labeled or skipped here, in order
+	inTrail map[visit]bool
+	extras  extras
+	matches func(record.ItemNo) bool // the filters of the rater's groups
+	lean    int                      // swapped items in the trail, less unswapped ones
 	scratch sheet
 }
 
@@ -79,14 +81,17 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 	me := b.index.Name(w.rater)
 	var last record.ItemNo
 	for _, m := range b.index.After(w.read) {
-		if m.Rater != me && !b.limited() || m.Kind != record.KindLabel && m.Kind != record.KindSkip || !b.counts(m) {
+		if err := w.noteStandard(b, m); err != nil {
+			return err
+		}
+		if m.Rater != me && !b.limited() || m.Kind != record.KindLabel && m.Kind != record.KindSkip {
 			continue
 		}
-		if m.Rater == me && m.Import() == 0 && !w.inTrail[m.Item] {
-			w.inTrail[m.Item], w.trail = true, append(w.trail, m.Item)
-			if w.lean--; m.Swapped() {
-				w.lean += 2
-			}
+		if m.Rater == me && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
+			w.extendTrail(m)
+		}
+		if !b.counts(m) && m.Purpose() != record.Practice {
+			continue
 		}
 		if m.Item != last {
 			if err := w.refresh(b, me, m.Item); err != nil {
@@ -97,11 +102,34 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 	}
 	// What this transaction wrote may yet be taken back, so it is read again next time.
 	w.read = b.index.Durable()
-	return nil
+	return b.failed
 }
 
+func (w *worklist) extendTrail(m store.Mark) {
+	v := visit{item: m.Item, purpose: m.Purpose()}
+	if w.inTrail[v] {
+		return
+	}
+	if v.purpose != record.Work {
+		w.extras.last[v.purpose] = w.place() + 1
+		w.extras.count++
+	}
+	w.inTrail[v], w.trail = true, append(w.trail, v)
+	if w.lean--; m.Swapped() {
+		w.lean += 2
+	}
+}
+
+// place counts the work in the trail.
+func (w *worklist) place() int { return len(w.trail) - w.extras.count }
+
 func (w *worklist) reset(b *board, heads []record.Head) error {
-	*w = worklist{rater: w.rater, inTrail: map[record.ItemNo]bool{}}
+	*w = worklist{rater: w.rater, inTrail: map[visit]bool{}, extras: extras{settled: map[record.ItemNo]bool{}}}
+	wheres := filters(&b.settings, w.rater)
+	w.matches = func(item record.ItemNo) bool {
+		return len(wheres) == 0 || int(item) <= len(heads) &&
+			slices.ContainsFunc(wheres, func(where settings.Where) bool { return heads[item-1].Matches(where) })
+	}
 	count, err := b.tx.ItemCount()
 	w.of = make([]standing, count+1)
 	if err != nil || !b.round.Open() || !b.round.Includes(w.rater) {
@@ -110,12 +138,8 @@ func (w *worklist) reset(b *board, heads []record.Head) error {
 	if w.order, err = b.tx.Order(b.round); err != nil {
 		return err
 	}
-	wheres := filters(&b.settings, w.rater)
 	for _, slot := range w.order {
-		matches := func(where settings.Where) bool {
-			return int(slot.Item) <= len(heads) && heads[slot.Item-1].Matches(where)
-		}
-		if !b.out.items[slot.Item] && (len(wheres) == 0 || slices.ContainsFunc(wheres, matches)) {
+		if !b.out.items[slot.Item] && w.matches(slot.Item) {
 			w.of[slot.Item] = fresh
 			w.counts[fresh]++
 		}
@@ -135,11 +159,13 @@ func (w *worklist) refresh(b *board, me store.Name, item record.ItemNo) error {
 		return nil
 	}
 	now := fresh
-	switch b.fill(&w.scratch, me, item); {
+	switch b.fill(&w.scratch, me, visit{item: item}); {
 	case b.complete(&w.scratch):
 		now = labeled
 	case w.scratch.skip != 0:
 		now = skipped
+	case w.scratch.practised: // they have been told its answer
+		now = outside
 	case b.limited():
 		c, err := b.coverage(item)
 		if err != nil {
