@@ -100,7 +100,7 @@ func PairedDifference(a, b Scores, lo, hi float64) Estimate {
 
 // perPrompt has one mean per prompt, in ascending order of prompts.
 func (s Scores) perPrompt() Scores {
-	var means Scores
+	means := Scores{make([]float64, 0, len(s.Values)), make([]int32, 0, len(s.Values))}
 	count := 0.0
 	for i := range byPrompt(len(s.Values), s.Prompts) {
 		prompt := promptAt(s.Prompts, i)

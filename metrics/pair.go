@@ -95,6 +95,9 @@ func (t *Table) Overlaps() iter.Seq[Overlap] {
 // Pairs yields the pairs that share an item and that keep accepts (all, if it is nil), in
 // order of A and then B. Its work follows the shared items, not the square of the raters.
 func (t *Table) Pairs(keep func(a, b int) bool) iter.Seq[*Pair] {
+	if keep == nil && t.Raters <= teamSize {
+		return slices.Values(t.teamPairs())
+	}
 	return func(yield func(*Pair) bool) {
 		unwanted := new(Pair)
 		with := make([]*Pair, t.Raters)
@@ -129,6 +132,31 @@ func (t *Table) Pairs(keep func(a, b int) bool) iter.Seq[*Pair] {
 			}
 		}
 	}
+}
+
+// teamSize is the most raters whose pairs are all held at once.
+const teamSize = 25
+
+// teamPairs fills every pair in one pass, which takes half the time of going rater by rater.
+func (t *Table) teamPairs() []*Pair {
+	all := make([]*Pair, t.Raters*t.Raters)
+	for i := range byPrompt(t.Len(), t.Prompts) {
+		labels, prompt := t.Item(i), t.Prompt(i)
+		for j, first := range labels {
+			for _, b := range labels[j+1:] {
+				a := first
+				if a.Rater > b.Rater {
+					a, b = b, a
+				}
+				slot := &all[int(a.Rater)*t.Raters+int(b.Rater)]
+				if *slot == nil {
+					*slot = &Pair{A: int(a.Rater), B: int(b.Rater), scale: t.Scale}
+				}
+				(*slot).add((*slot).patternOf(cell{a.Level, b.Level}), prompt, true)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(p *Pair) bool { return p == nil })
 }
 
 // itemsByRater lists each rater's items, with those of one prompt together.

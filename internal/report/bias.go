@@ -15,13 +15,17 @@ func noBias() Bias {
 }
 
 func scoreBias(c *Criterion) Bias {
-	var lengths, scores []float64
+	bias := noBias()
+	if c.report.data.Heads == nil {
+		bias.Length = metrics.Undefined(metrics.NoOverlap, 0)
+		return bias
+	}
+	lengths, scores := make([]float64, 0, c.Items), make([]float64, 0, c.Items)
 	for i, item := range c.current.items {
 		if known := c.report.data.head(item).Lengths; len(known) == 1 && c.answers[i].Reason == 0 {
 			lengths, scores = append(lengths, float64(known[0])), append(scores, c.answers[i].Value)
 		}
 	}
-	bias := noBias()
 	bias.Length = metrics.Spearman(lengths, scores)
 	return bias
 }

@@ -16,8 +16,28 @@ type Listing struct {
 	Len  int // that the viewer may see
 	Held int // more, that the viewer has yet to label
 
-	sorted func() []uint64
-	keys   []uint64
+	first, sorted func() []uint64
+}
+
+// firstPage is how many items of a listing are put in order without sorting the rest, which few readers reach.
+const firstPage = 64
+
+func newListing(keys []uint64, held int) Listing {
+	first := sync.OnceValue(func() []uint64 {
+		least := make([]uint64, 0, firstPage+1)
+		for _, key := range keys {
+			if len(least) < firstPage || key < least[firstPage-1] {
+				at, _ := slices.BinarySearch(least, key)
+				least = slices.Insert(least, at, key)[:min(len(least)+1, firstPage)]
+			}
+		}
+		return least
+	})
+	return Listing{len(keys), held, first, sync.OnceValue(func() []uint64 {
+		first() // so that it never reads the keys while they move
+		slices.Sort(keys)
+		return keys
+	})}
 }
 
 // First returns the first n items, or all if there are fewer.
@@ -29,7 +49,11 @@ func (l Listing) Range(from, to int) []record.ItemNo {
 	if len(items) == 0 {
 		return items
 	}
-	for i, key := range l.sorted()[from:][:len(items)] {
+	keys := l.first
+	if to > firstPage {
+		keys = l.sorted
+	}
+	for i, key := range keys()[from:][:len(items)] {
 		items[i] = record.ItemNo(uint32(key) + 1)
 	}
 	return items
@@ -37,22 +61,20 @@ func (l Listing) Range(from, to int) []record.ItemNo {
 
 // list takes the items of t that pick accepts.
 func (c *Criterion) list(t *table, pick func(item int32, labels []metrics.Label, width float64) bool) Listing {
-	l := Listing{keys: make([]uint64, 0, t.Len())} // memory that is never touched costs nothing
+	keys, held := make([]uint64, 0, t.Len()), 0 // memory that is never touched costs nothing
 	for i, item := range t.items {
 		labels := t.Item(i)
 		width := c.kind.width(c.Scale, labels)
 		switch {
 		case !pick(item, labels, width):
 		case c.report.holds(item):
-			l.Held++
+			held++
 		default:
 			// The bits of a positive float sort as it does.
-			l.keys = append(l.keys, uint64(^math.Float32bits(float32(width)))<<32|uint64(item))
+			keys = append(keys, uint64(^math.Float32bits(float32(width)))<<32|uint64(item))
 		}
 	}
-	l.Len = len(l.keys)
-	l.sorted = sync.OnceValue(func() []uint64 { slices.Sort(l.keys); return l.keys })
-	return l
+	return newListing(keys, held)
 }
 
 func (c *Criterion) disagreements() Listing {

@@ -66,7 +66,7 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 	wg.Go(func() { c.Rounds, c.Groups = c.rounds(), c.groups() })
 	wg.Go(func() {
 		c.findConsensus()
-		if c.Bias = c.kind.bias(c); r.NamesModels() {
+		if wg.Go(func() { c.Bias = c.kind.bias(c) }); r.NamesModels() {
 			c.Models = c.kind.models(c)
 		}
 	})

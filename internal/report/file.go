@@ -141,9 +141,10 @@ func (r *fileReader) addLabel(l *dataset.Label) error {
 	}
 	s := r.series[at]
 	rater, _ := r.raters.number(l.Rater)
-	if l.Round|l.Version != 0 || l.Informed || l.Swapped || l.Duration != 0 || l.Note != "" || s.Details != nil {
+	if l.Round|l.Version != 0 || l.Informed || l.Sided || l.Duration != 0 || l.Note != "" || s.Details != nil {
 		s.Details = append(padded(s.Details, s.count), Detail{
-			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Swapped: l.Swapped, Duration: l.Duration, Note: strings.Clone(l.Note),
+			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Sided: l.Sided, Swapped: l.Swapped,
+			Duration: l.Duration, Note: strings.Clone(l.Note),
 		})
 	}
 	seen := sighting{id: l.Item, series: s, rater: rater, value: s.code(l)}
@@ -228,8 +229,8 @@ func (s *fileSeries) finish() error {
 		}
 		recoded[code] = known[answer]
 	}
-	s.Rows, s.rows = slices.Concat(append(s.rows.full, s.rows.last)...), rowChunks{}
-	sided, kept := slices.ContainsFunc(s.Details, func(d Detail) bool { return d.Swapped }), 0
+	s.Rows = s.rows.joined()
+	kept := 0
 	for i, row := range s.Rows {
 		if row.Level = recoded[row.Level]; row.Level < 0 {
 			s.Skips = append(s.Skips, Skip{row.Item, row.Rater, s.detail(i).When})
@@ -237,7 +238,6 @@ func (s *fileSeries) finish() error {
 		}
 		if s.Rows[kept] = row; s.Details != nil {
 			s.Details[kept] = s.Details[i]
-			s.Details[kept].Sided = sided
 		}
 		kept++
 	}

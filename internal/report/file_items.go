@@ -22,10 +22,14 @@ type fileItems struct {
 	texts   []record.Text // likewise
 	unknown int           // items that were first met in a label
 
+	_          cacheLine
 	batch      []sighting
 	full, free chan []sighting
 	done       chan struct{}
 }
+
+// cacheLine keeps what the two goroutines write apart, so that their cores do not fight over it.
+type cacheLine [128]byte
 
 // sighting is an item, or a label on one.
 type sighting struct {
@@ -86,10 +90,10 @@ func (f *fileItems) take(s *sighting) {
 
 // rowChunks is a list of rows that grows without moving.
 type rowChunks struct {
-	_    [64]byte // keeps the two goroutines off one cache line
+	_    cacheLine
 	full [][]Row
 	last []Row
-	_    [64]byte
+	_    cacheLine
 }
 
 func (c *rowChunks) add(row Row) {
@@ -97,6 +101,16 @@ func (c *rowChunks) add(row Row) {
 		c.full, c.last = append(c.full, c.last), make([]Row, 0, chunkSize)
 	}
 	c.last = append(c.last, row)
+}
+
+// joined gives the rows in one piece, and empties the list.
+func (c *rowChunks) joined() []Row {
+	rows := make([]Row, 0, len(c.full)*chunkSize+len(c.last))
+	for _, chunk := range append(c.full, c.last) {
+		rows = append(rows, chunk...)
+	}
+	*c = rowChunks{}
+	return rows
 }
 
 func (f *fileItems) addItem(item *record.Item, _ int) error {

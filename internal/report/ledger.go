@@ -22,14 +22,20 @@ func FromLedger(name string, l *record.Ledger) *Data {
 	r.findSeries(l)
 	importsSided := false
 	for _, label := range l.Labels {
+		if s := r.seriesOf(label.Event); s != nil {
+			s.count++
+		}
 		if label.Source == record.FromImport {
 			r.data.Imported, importsSided = true, importsSided || label.Swapped
 		} else {
 			r.data.Collected = true
 		}
 	}
+	for _, s := range r.series {
+		s.Rows, s.Details = make([]Row, 0, s.count), make([]Detail, 0, s.count)
+	}
 	for _, label := range l.Labels {
-		if s := r.under(label.Version)[label.Criterion]; s != nil && label.Purpose == record.Work {
+		if s := r.seriesOf(label.Event); s != nil && label.Purpose == record.Work {
 			s.Rows = append(s.Rows, Row{int32(label.Item) - 1, r.rater(label.Rater), s.code(label.Value)})
 			s.Details = append(s.Details, Detail{
 				When: whenOf(label.Event), Informed: !label.Blind, Duration: label.Duration, Note: label.Note,
@@ -45,7 +51,7 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		}
 	}
 	for _, e := range l.Settlements {
-		if s := r.under(e.Version)[e.Criterion]; s != nil {
+		if s := r.seriesOf(e); s != nil {
 			if s.Reviews = append(s.Reviews, Review{int32(e.Item) - 1, e.Topic}); !e.Value.IsZero() {
 				s.Settled[int32(e.Item)-1] = Settlement{s.code(e.Value), e.Rater, e.Note}
 			}
@@ -70,6 +76,17 @@ type ledgerReader struct {
 	raters map[string]int32
 	series []*ledgerSeries
 	asked  []map[string]*ledgerSeries // by version − 1, then criterion
+
+	last       *record.Event // that seriesOf was asked about
+	lastSeries *ledgerSeries
+}
+
+// seriesOf is the series of a label or settlement, or nil.
+func (r *ledgerReader) seriesOf(e *record.Event) *ledgerSeries {
+	if r.last == nil || e.Version != r.last.Version || e.Criterion != r.last.Criterion {
+		r.last, r.lastSeries = e, r.under(e.Version)[e.Criterion]
+	}
+	return r.lastSeries
 }
 
 // findSeries goes back through the versions, so that each series has its newest wording.
@@ -113,6 +130,7 @@ func (r *ledgerReader) rater(name string) int32 {
 // ledgerSeries holds codes in place of levels until its scale is known.
 type ledgerSeries struct {
 	Series
+	count  int
 	codes  map[rubrics.Value]int32
 	values []rubrics.Value
 }

@@ -103,7 +103,7 @@ func (c *Criterion) raters() (raters []Rater, uses []int) {
 			continue
 		}
 		r.number, r.Name, r.Pace = int32(number), c.report.data.Raters[number], c.report.paces[number]
-		if r.Agreement, r.Exact, r.Leniency = s.Agreement, s.Exact, s.Leniency; changes != nil {
+		if r.Agreement, r.Exact, r.Leniency = s.Agreement, s.Exact, s.Leniency; changes != nil && r.Pace.Timed > 0 {
 			r.Change = &changes[number]
 		}
 		raters = append(raters, r)
@@ -127,10 +127,11 @@ func (c *Criterion) stands(skip Skip) bool {
 	return !labeled
 }
 
-// changes treats each rater's earlier and later labels as those of two raters.
+// changes treats each rater's earlier and later labels as those of two raters. The order of
+// labels that were not timed is that of some file, which may be sorted by anything.
 func (c *Criterion) changes() []Change {
 	t := c.blind
-	if t.rows == nil {
+	if t.rows == nil || !slices.ContainsFunc(c.report.paces, func(p Pace) bool { return p.Timed > 0 }) {
 		return nil
 	}
 	rows := make([][]int32, t.Raters)

@@ -28,10 +28,11 @@ func (r *Report) tabulate(s *Series, in scope, blindOnly bool) *table {
 		d := s.detail(row)
 		return in.has(s.Rows[row].Item) && in.covers(d.When) && (!blindOnly || !d.Informed)
 	}
+	all := s.Details == nil && in.items == nil && in.When == When{}
 	// A counting sort by item: next holds each item's count, then where its next label goes.
 	next, items := make([]int32, r.data.Items), 0
 	for row := range s.Rows {
-		if item := s.Rows[row].Item; takes(row) {
+		if item := s.Rows[row].Item; all || takes(row) {
 			if next[item]++; next[item] == 1 {
 				items++
 			}
@@ -56,7 +57,7 @@ func (r *Report) tabulate(s *Series, in scope, blindOnly bool) *table {
 		t.rows = make([]int32, total)
 	}
 	for row, label := range s.Rows {
-		if takes(row) {
+		if all || takes(row) {
 			at := next[label.Item]
 			next[label.Item]++
 			if t.Labels[at] = (metrics.Label{Rater: label.Rater, Level: label.Level}); t.rows != nil {
@@ -111,9 +112,13 @@ func (r *Report) find(t *table, item int32) (int, bool) {
 
 // activeRaters lists those who have a label in the table.
 func activeRaters(t *metrics.Table) []int32 {
-	active := make([]bool, t.Raters)
+	active, found := make([]bool, t.Raters), 0
 	for _, label := range t.Labels {
-		active[label.Rater] = true
+		if !active[label.Rater] {
+			if active[label.Rater], found = true, found+1; found == t.Raters {
+				break
+			}
+		}
 	}
 	var raters []int32
 	for rater, is := range active {

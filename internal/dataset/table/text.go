@@ -114,7 +114,11 @@ func (w *window) more() error {
 	if !utf8.Valid(fresh[:whole]) {
 		return w.errEncoding(fresh[:whole])
 	}
-	w.text += string(fresh[:whole])
+	var text strings.Builder // one allocation, where += takes two
+	text.Grow(len(w.text) + whole)
+	text.WriteString(w.text)
+	text.Write(fresh[:whole])
+	w.text = text.String()
 	w.split = append(w.split[:0], fresh[whole:n]...)
 	w.onRead()
 	return nil
