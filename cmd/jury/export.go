@@ -68,8 +68,8 @@ func exportVerdicts() *cobra.Command {
 	cmd := exportCommand("csv", &cobra.Command{
 		Use:   "verdicts",
 		Short: "Every sample of the judges' current verdicts",
-		Long: `Writes a row for each sample: item, judge, criterion, value, failure, rationale, and the judge's version and model.
-A failed sample has an empty value. Only the version of each judge that reports show is written.`,
+		Long: `Writes a row for each sample: item, judge, criterion, value, failure, rationale, the raw reply, and the judge's
+version and model. A failed sample has an empty value. Only the version of each judge that reports show is written.`,
 		Example: `  jury export verdicts -o verdicts.csv
   jury export verdicts --wide`,
 	}, func(s *study.Study, to export.Target) (int, error) {

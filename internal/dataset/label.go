@@ -27,6 +27,7 @@ type Label struct {
 	Round, Version int
 	Informed       bool   // given after seeing others' answers, so not blind
 	Sided, Swapped bool   // whether the file says which response was on the left, and whether b was
+	Raw            string // a judge's whole reply
 	Failure        string // why a judge's sample has no value
 	Purpose        record.Purpose
 	Intended       string // the answer that a practice label was held to
@@ -82,7 +83,7 @@ func ParseRetired(name string) (id string, version int, ok bool) {
 // emptyAnswer stands for an empty multi-select where an empty cell means that nobody was asked.
 const emptyAnswer = "[]"
 
-// otherSpelling covers truth values, which workbooks store as 1 and 0, and the empty list.
+// otherSpelling covers truth values, which workbooks store as 1 and 0, full-width typing, and the empty list.
 func otherSpelling(value string) (string, bool) {
 	switch strings.ToLower(value) {
 	case "1":
@@ -93,6 +94,9 @@ func otherSpelling(value string) (string, bool) {
 		return "1", true
 	case "false":
 		return "0", true
+	}
+	if narrow := narrowed(value); narrow != value {
+		return narrow, true
 	}
 	return "", value == emptyAnswer
 }

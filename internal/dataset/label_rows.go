@@ -139,6 +139,7 @@ func (l *labelFields) pickExtras(p *picker) {
 	})
 	if l.judge {
 		take("failure", func(l *Label, text string) { l.Failure = text })
+		take("raw", func(l *Label, text string) { l.Raw = text })
 	}
 	take("purpose", func(l *Label, text string) {
 		l.Purpose = record.Purpose(max(0, slices.IndexFunc([]record.Purpose{record.Work, record.Practice, record.Check, record.Repeat},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/problem"
@@ -79,6 +80,7 @@ func (o *output) emit(value string) error {
 		return o.errLongName("item, rater or criterion")
 	}
 	l.File, l.Line, l.Value = o.file.table.Name, o.row.Line, clean(value)
+	l.Rater = narrowed(l.Rater)
 	if o.file.table.DecimalComma {
 		l.Value = withDecimalPoint(l.Value)
 	}
@@ -158,6 +160,14 @@ func clean(text string) string {
 		return text
 	}
 	return strings.Trim(text, " \t\r\n\x00")
+}
+
+// narrowed undoes the full-width letters and digits that an East Asian keyboard may be set to.
+func narrowed(text string) string {
+	if text == "" || text[0] != "Ａ"[0] {
+		return text
+	}
+	return width.Fold.String(text)
 }
 
 func withDecimalPoint(value string) string {

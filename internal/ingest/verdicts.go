@@ -37,9 +37,9 @@ type column struct {
 }
 
 type rawSample struct {
-	item                      record.ItemNo
-	order                     record.Order
-	value, rationale, failure string
+	item                             record.ItemNo
+	order                            record.Order
+	value, rationale, failure, reply string
 }
 
 func newVerdictSet(r *run) *verdictSet {
@@ -58,7 +58,7 @@ func (set *verdictSet) take(f *dataset.File, l *dataset.Label) error {
 		c = &column{columnName: name, file: f, line: l.Line}
 		set.columns, set.byName[name] = append(set.columns, c), c
 	}
-	sample := rawSample{item: no, value: strings.Clone(l.Value), rationale: strings.Clone(l.Note), failure: strings.Clone(l.Failure)}
+	sample := rawSample{item: no, value: strings.Clone(l.Value), rationale: strings.Clone(l.Note), failure: strings.Clone(l.Failure), reply: strings.Clone(l.Raw)}
 	if l.Sided && name.responses == 2 {
 		if sample.order = record.AFirst; l.Swapped {
 			sample.order = record.BFirst
@@ -130,7 +130,9 @@ func (set *verdictSet) sample(c *rubrics.Criterion, raw rawSample) record.Sample
 	case !sample.Value.Fits(int(set.run.items.known[raw.item-1].length)):
 		sample.Value, sample.Failure = rubrics.Value{}, record.FailedQuotation
 	}
-	sample.Order = raw.order
+	if sample.Order = raw.order; raw.reply != "" {
+		sample.Words = &record.Words{Rationale: raw.rationale, Raw: raw.reply}
+	}
 	return sample
 }
 

@@ -14,7 +14,8 @@ import (
 // Write replaces the file at path with what fill writes, unless fill fails.
 // A device or a pipe, such as /dev/stdout, is written in place.
 func Write(path string, fill func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	old, _ := os.Stat(path)
+	if old != nil && !old.Mode().IsRegular() {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return errCannotWrite(path, err)
@@ -30,6 +31,9 @@ func Write(path string, fill func(io.Writer) error) error {
 		return errCannotWrite(path, err)
 	}
 	defer os.Remove(draft)
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
+	}
 	if err := fill(file); err != nil {
 		_ = file.Close()
 		return err

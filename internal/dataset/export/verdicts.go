@@ -11,7 +11,7 @@ import (
 
 // Verdicts writes a row for each sample. An empty value is a failure, so an empty answer is [].
 func (t Target) Verdicts(heads []record.Head, all []record.Series) (int, error) {
-	columns := []string{"item", "judge", "criterion", "value", "failure", "rationale", "judge_version", "judge_model"}
+	columns := []string{"item", "judge", "criterion", "value", "failure", "rationale", "detail", "raw", "judge_version", "judge_model"}
 	if slices.Contains(responseColumns(heads), "response_a") {
 		columns = append(columns, "left")
 	}
@@ -26,6 +26,7 @@ func (t Target) Verdicts(heads []record.Head, all []record.Series) (int, error) 
 					cells["judge_version"], cells["judge_model"] = table.String(series.Version), table.Optional(cmp.Or(sample.Served, series.Model))
 					if sample.Words != nil {
 						cells["rationale"] = table.Optional(sample.Rationale)
+						cells["detail"], cells["raw"] = table.Optional(sample.Detail), table.Optional(sample.Raw)
 					}
 					if err := add(); err != nil {
 						return err
