@@ -20,8 +20,7 @@ type Opened struct {
 	View    blind.View
 	Version int        // of the rubric
 	Knew    record.Seq // how far the log had come
-
-	myRound int
+	MyRound int        // that of Case.Mine
 }
 
 // Open records the reviewer's exposure to an item, and then reads its case.
@@ -206,11 +205,11 @@ func (o *Opened) findMine(l *record.Ledger, rater string, round int) {
 	if len(mine) == 0 {
 		return
 	}
-	o.myRound = mine[len(mine)-1].Round
+	o.MyRound = mine[len(mine)-1].Round
 	answers := make([]rubrics.Value, len(o.Case.Criteria))
 	for i, c := range o.Case.Criteria {
 		for _, label := range mine {
-			if label.Round == o.myRound && strings.EqualFold(label.Criterion, c.ID) && underLevelsOf(l, c, label.Event) {
+			if label.Round == o.MyRound && strings.EqualFold(label.Criterion, c.ID) && underLevelsOf(l, c, label.Event) {
 				answers[i] = o.View.Shown(c, label.Value)
 			}
 		}

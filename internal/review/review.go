@@ -114,7 +114,7 @@ func (r *Review) Relabel(key blind.CaseKey, vote blind.Vote) (blind.Case, error)
 		if o.Case.Mine == nil {
 			return errors.New("you have no label on this item to change")
 		}
-		b := study.Ballot{Rater: r.actor.Name, Item: o.Item, Round: o.myRound, Version: o.Version, Source: r.source(), Time: r.actor.Study.Now()}
+		b := study.Ballot{Rater: r.actor.Name, Item: o.Item, Round: o.MyRound, Version: o.Version, Source: r.source(), Time: r.actor.Study.Now()}
 		if err := b.Fill(&o.View, o.Case.Criteria, vote); err != nil {
 			return err
 		}
