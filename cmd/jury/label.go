@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"slices"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/tui/screen"
 	"github.com/jury/jury/tui/setup"
 )
 
@@ -55,27 +55,22 @@ func (f *labelFlags) run(cmd *cobra.Command, path string) error {
 	if err := app.NeedTerminal(); err != nil {
 		return err
 	}
-	if err := study.CheckName(f.as); err != nil && f.as != "" {
+	if err := study.CheckName(f.as); err != nil && f.as != "" { // before a study is made for nobody
 		return err
 	}
 	s, err := f.open(cmd, path)
 	if s == nil || err != nil {
 		return err
 	}
-	if f.as == "" {
-		if f.as, err = askName(cmd, s); f.as == "" || err != nil {
-			return err
-		}
-	}
-	actor := s.As(f.as)
-	labeling, err := app.Label(actor, f.practise)
-	if err == nil {
-		err = s.Remember(actor.Name)
-	}
+	labeled := false
+	labeling, err := app.AsRater(s, f.as, func(actor *study.Actor) (screen.Screen, error) {
+		labeled = true
+		return app.Label(actor, f.practise)
+	})
 	if err == nil {
 		err = app.Run(cmd.Context(), labeling)
 	}
-	if err == nil {
+	if err == nil && labeled {
 		at := ""
 		if filepath.Clean(s.Dir) != "." {
 			at = " " + visible.ShellWord(s.Dir)
@@ -156,7 +151,7 @@ func (f *labelFlags) askRubric(cmd *cobra.Command) error {
 	offered := slices.DeleteFunc(slices.Clone(rubrics.Builtins), func(b rubrics.Builtin) bool { return check(b.Name) != nil })
 	questions := []*setup.Question{setup.Rubric(offered, check)}
 	if f.as == "" {
-		questions = append(questions, setup.Name(nil, accountName(), study.CheckName))
+		questions = append(questions, app.NameQuestion(nil))
 	}
 	err = app.Run(cmd.Context(), setup.New(questions...))
 	if last := questions[len(questions)-1]; last.Answer != "" {
@@ -165,24 +160,3 @@ func (f *labelFlags) askRubric(cmd *cobra.Command) error {
 	return err
 }
 
-// askName goes on as the only rater that this account has been. If it has been several, a guess could file
-// one person's labels under another's name. The name is empty if the user quit.
-func askName(cmd *cobra.Command, s *study.Study) (string, error) {
-	known, err := s.Remembered()
-	if err != nil {
-		return "", err
-	}
-	if len(known) == 1 {
-		return known[0], nil
-	}
-	question := setup.Name(known, accountName(), study.CheckName)
-	err = app.Run(cmd.Context(), setup.New(question))
-	return question.Answer, err
-}
-
-func accountName() string {
-	if account, err := user.Current(); err == nil && study.CheckName(account.Username) == nil {
-		return account.Username
-	}
-	return ""
-}

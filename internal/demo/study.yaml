@@ -1,1 +1,1 @@
-title: demo, with model-labelled stand-ins
+title: demo

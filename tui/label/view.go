@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/tui/screen"
 	"github.com/jury/jury/tui/widget"
 )
@@ -13,7 +14,8 @@ import (
 // View implements screen.Screen.
 func (s *Screen) View() string {
 	th, width, height := s.env.Theme, s.env.Width, s.env.BodyHeight()
-	page := screen.Page{Crumbs: s.crumbs(), Corner: s.corner(), Status: s.status()}
+	page := screen.Page{Corner: s.corner(), Status: s.status()}
+	page.Crumbs = s.crumbs(width - th.Width(page.Corner))
 	centred := func(block []string) []string { return widget.Center(th, block, width, height) }
 	room := min(noticeWidth, width-4)
 	switch {
@@ -42,7 +44,8 @@ func (s *Screen) failureNotice() notice {
 	return notice{title: "Not saved", warns: true, paragraphs: []string{"What you entered is kept here. Put the cause right, then try again."}}
 }
 
-func (s *Screen) crumbs() []string {
+// crumbs shorten the title, never the name that labels go under.
+func (s *Screen) crumbs(width int) []string {
 	round := ""
 	switch t := s.turn; {
 	case t.Practising || t.Stage == blind.Practice:
@@ -50,7 +53,12 @@ func (s *Screen) crumbs() []string {
 	case t.Round > 0:
 		round = fmt.Sprintf("round %d", t.Round)
 	}
-	return []string{s.options.Title, round, s.options.Rater}
+	const frame = len(" jury  " + " · " + " · " + " ")
+	th, title := s.env.Theme, ""
+	if room := width - frame - th.Width(round+s.options.Rater); room >= 6 {
+		title = th.Cut(visible.Line(s.options.Title), room)
+	}
+	return []string{title, round, s.options.Rater}
 }
 
 func (s *Screen) corner() string {
@@ -58,7 +66,7 @@ func (s *Screen) corner() string {
 	var parts []string
 	if t.Stage == blind.Working {
 		if t.Behind > 0 {
-			parts = append(parts, th.Warn.Render(fmt.Sprintf("%d back", t.Behind)))
+			parts = append(parts, th.Warn.Render(fmt.Sprintf("%d back", t.Behind))+th.Faint.Render(", c returns"))
 		}
 		if t.Skipped {
 			parts = append(parts, th.Faint.Render("skipped"))
@@ -68,7 +76,7 @@ func (s *Screen) corner() string {
 		}
 	}
 	if p := t.Progress; p.Total > 0 {
-		if width := min(20, s.env.Width-60-8*len(parts)); width >= 8 {
+		if width := min(20, s.env.Width-60-th.Width(strings.Join(parts, "  "))); width >= 8 {
 			parts = append(parts, widget.Bar(th, float64(p.Done)/float64(p.Total), width))
 		}
 		parts = append(parts, fmt.Sprintf("%d/%d", p.Done, p.Total))

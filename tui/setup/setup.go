@@ -58,6 +58,9 @@ func Name(known []string, suggestion string, check func(string) error) *Question
 
 // Screen asks questions in turn, and closes after the last. One left without an Answer means that the user quit.
 type Screen struct {
+	// Next, if set, makes the screen that takes this one's place.
+	Next func() (screen.Screen, error)
+
 	questions []*Question
 	env       *screen.Env
 	list      widget.List
@@ -96,11 +99,22 @@ func (s *Screen) answer(text string) tea.Cmd {
 		return nil
 	}
 	if q.Answer = text; len(s.questions) == 1 {
-		return screen.Back()
+		return s.finish()
 	}
 	s.questions = s.questions[1:]
 	s.begin()
 	return nil
+}
+
+func (s *Screen) finish() tea.Cmd {
+	if s.Next == nil {
+		return screen.Back()
+	}
+	next, err := s.Next()
+	if err != nil {
+		return screen.Fail(err)
+	}
+	return screen.Replace(next)
 }
 
 func (s *Screen) keys() widget.Keys {
