@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -48,6 +49,7 @@ type File struct {
 	Sample  []*Row       // the first rows
 	Head    gjson.Result // what a JSON document or log holds beside its records
 	Notes   []string     // what was assumed about the layout
+	Saved   time.Time    // of a workbook that says when
 	// DecimalComma is set where 3,5 can only mean 3.5.
 	DecimalComma bool
 	// Progress, if set, is told the share of the file read so far.

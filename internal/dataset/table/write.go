@@ -186,7 +186,7 @@ func (x *xlsxWriter) Write(cells []Cell) error {
 		if number, err := strconv.ParseFloat(cell.text, 64); cell.kind == literal && err == nil {
 			values[i] = number
 		} else if cell.text != "" {
-			values[i] = excelize.Cell{StyleID: x.text, Value: strings.Map(pictureOfControl, cell.text)}
+			values[i] = excelize.Cell{StyleID: x.text, Value: SheetText(cell.text)}
 		}
 	}
 	return x.sheet.SetRow("A"+strconv.Itoa(x.rows), values)
@@ -200,10 +200,12 @@ func (x *xlsxWriter) Close() error {
 	return x.book.Write(x.out)
 }
 
-// pictureOfControl keeps in sight the control characters that XML cannot hold.
-func pictureOfControl(r rune) rune {
-	if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
-		return '␀' + r
-	}
-	return r
+// SheetText keeps in sight the control characters that a workbook's XML cannot hold.
+func SheetText(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
+			return '␀' + r
+		}
+		return r
+	}, text)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,6 +19,9 @@ func (f *File) openWorkbook() (err error) {
 		return err
 	}
 	f.Format, f.closers = "xlsx", append(f.closers, book.Close)
+	if properties, err := book.GetDocProps(); err == nil {
+		f.Saved, _ = time.Parse(time.RFC3339, properties.Modified)
+	}
 	sheets := book.GetSheetList()
 	candidates := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
 		if f.options.Sheet != "" {
