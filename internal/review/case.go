@@ -34,9 +34,6 @@ func (r *Review) Open(key blind.CaseKey) (Opened, error) {
 
 // OpenAll is Open for many cases. If any is held back, none is opened.
 func (r *Review) OpenAll(keys ...blind.CaseKey) ([]Opened, error) {
-	if err := study.CheckName(r.actor.Name); err != nil {
-		return nil, problem.New("a review needs to know who you are").Fix("add --as NAME")
-	}
 	_ = r.actor.Study.Reload() // a lead's half-made edit must not stop a review
 	sight, err := r.actor.Sight()
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/revise"
@@ -28,6 +29,9 @@ type Review struct {
 
 // For begins a review. A lead may unblind, which is recorded, to see the items that they have yet to label.
 func For(actor *study.Actor, filter Filter, unblind bool) (*Review, error) {
+	if err := study.CheckName(actor.Name); err != nil {
+		return nil, problem.New("a review needs to know who you are").Fix("add --as NAME")
+	}
 	if unblind && !actor.Lead() {
 		return nil, study.ErrLeadsOnly
 	}

@@ -31,14 +31,15 @@ func Examples(instructions string, c *rubrics.Criterion) screen.Screen {
 				if i > 0 {
 					lines = append(lines, "")
 				}
-				lines = append(lines, widget.Indent(th.Border.Render("  │ "), drawExample(th, example, width-4))...)
+				lines = append(lines, widget.Indent(th.Border.Render("  │ "), DrawExample(th, example, width-4))...)
 			}
 		}
 		return lines
 	}}
 }
 
-func drawExample(th *theme.Theme, e rubrics.Example, width int) (lines []string) {
+// DrawExample draws one worked example.
+func DrawExample(th *theme.Theme, e rubrics.Example, width int) (lines []string) {
 	const labelWidth = 10
 	for _, part := range [][2]string{
 		{"Prompt", e.Prompt}, {"Context", e.Context}, {"Response", e.Response}, {"A", e.ResponseA}, {"B", e.ResponseB}, {"Why", e.Why},
