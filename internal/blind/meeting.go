@@ -1,6 +1,13 @@
 package blind
 
-import "github.com/jury/jury/rubrics"
+import (
+	"time"
+
+	"github.com/jury/jury/rubrics"
+)
+
+// Heartbeat is how often a pair screen says that its raters are still there.
+const Heartbeat = 15 * time.Second
 
 // Phase is where a pair session stands. The numbers are stored in studies.
 type Phase int
@@ -17,12 +24,11 @@ const (
 // Meeting is all that a pair screen shows at one moment. While the first vote on an item is open,
 // it holds nobody's answer, not even the viewer's own.
 type Meeting struct {
-	// Look counts the calls at one keyboard, so that a screen can tell which of two is the later.
-	Look  int
 	Phase Phase
 	// Step changes with the phase or the item. A move made at an earlier step does nothing.
 	Step    int
 	Lead    bool
+	Local   bool // so others may take turns at this keyboard
 	People  []Person
 	Warning string // the study's content warning
 	Expired bool   // nobody was there for too long
@@ -34,6 +40,8 @@ type Meeting struct {
 	Criteria        []*rubrics.Criterion
 	Topics          []Topic // by Criteria; nil until the first reveal
 	Chat            []Remark
+
+	Proposals int // that wait; counted only for a lead
 
 	Recaps []Recap // once it is over: the items whose reveal the viewer saw
 	Tally  Tally

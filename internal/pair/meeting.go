@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/revise"
 	"github.com/jury/jury/rubrics"
 )
 
 // meeting is the one way from a session to a screen. Of the sealed votes it reads only who has cast one.
 func (s *Seat) meeting(r *room, joined string) (blind.Meeting, error) {
-	s.looks++
 	rubric, _ := r.study.Rubric()
-	m := blind.Meeting{Look: s.looks, Lead: s.actor.Lead(), Warning: cmp.Or(r.study.Settings().ContentWarning, rubric.ContentWarning)}
+	m := blind.Meeting{Lead: s.actor.Lead(), Local: !s.actor.Remote(), Warning: cmp.Or(r.study.Settings().ContentWarning, rubric.ContentWarning)}
 	switch {
 	case joined == "":
 		return m, nil
@@ -22,6 +22,11 @@ func (s *Seat) meeting(r *room, joined string) (blind.Meeting, error) {
 	dealer, err := r.study.Dealer(r.tx)
 	if err != nil {
 		return m, err
+	}
+	if m.Lead {
+		if m.Proposals, err = revise.Waiting(r.tx); err != nil {
+			return m, err
+		}
 	}
 	m.Phase, m.Step, m.Total, m.Expired, m.Instructions = r.Phase, r.Step, len(r.Items), r.Expired, rubric.Instructions
 	for _, member := range r.Members {

@@ -119,26 +119,53 @@ func (s *Seat) End() (blind.Meeting, error) {
 	return s.do((*room).end)
 }
 
-// Say adds a line to the chat, which stays with the item as a comment. A blind vote is silent.
-func (s *Seat) Say(text string) (blind.Meeting, error) {
-	return s.do(func(r *room) (err error) {
-		if text, err = blind.CheckRemark(text); err != nil {
-			return err
+// Say adds a line to the chat on the item at a position, where it stays as a comment, or at 0 to
+// that of those who gather. A blind vote is silent.
+func (s *Seat) Say(position int, text string) (blind.Meeting, error) {
+	text, err := blind.CheckRemark(text)
+	if err != nil {
+		return blind.Meeting{}, err
+	}
+	return s.amend(func(r *room) error {
+		gathering := position == 0 && r.Phase == blind.Gathering
+		if gathering || r.showsAnswers() && position == r.At+1 {
+			r.Chat = append(r.Chat[max(0, len(r.Chat)+1-maxChat):], blind.Remark{Rater: s.actor.Name, Text: text, Time: r.now})
 		}
-		if r.Phase != blind.Gathering && !r.showsAnswers() {
-			return errors.New("the chat opens at the reveal, so that first answers stay blind")
-		}
-		r.Chat = append(r.Chat[max(0, len(r.Chat)+1-maxChat):], blind.Remark{Rater: s.actor.Name, Text: text, Time: r.now})
-		if r.Phase == blind.Gathering {
+		if gathering {
 			return nil
 		}
-		e, err := s.event(r.tx, record.KindComment, r.item().No)
+		sheet, err := s.discussing(r, position)
+		if err != nil {
+			return err
+		}
+		e, err := s.event(r.tx, record.KindComment, sheet.No)
 		if err != nil {
 			return err
 		}
 		e.Note = text
 		return r.tx.Append(e)
 	})
+}
+
+// amend adds to the record of the session, even once it is over.
+func (s *Seat) amend(change func(*room) error) (blind.Meeting, error) {
+	err := s.actor.Update(func(tx *store.Tx) error {
+		r, err := enter(s.actor.Study, tx)
+		switch {
+		case err != nil:
+			return err
+		case r.ID != s.session:
+			return ErrReplaced
+		}
+		if err := change(r); err != nil {
+			return err
+		}
+		return r.save()
+	})
+	if err != nil {
+		return blind.Meeting{}, err
+	}
+	return s.Look()
 }
 
 func (s *Seat) event(tx *store.Tx, kind record.Kind, item record.ItemNo) (*record.Event, error) {
@@ -156,23 +183,8 @@ func (s *Seat) discussing(r *room, position int) (sheet, error) {
 }
 
 // Decide settles a criterion on the item at a position, or agrees to differ.
-func (s *Seat) Decide(position int, criterion string, d blind.Decision) (m blind.Meeting, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	err = s.actor.Update(func(tx *store.Tx) error {
-		r, err := enter(s.actor.Study, tx)
-		if err != nil {
-			return err
-		}
-		if err := s.decide(r, position, criterion, d); err != nil {
-			return err
-		}
-		return r.save()
-	})
-	if err != nil {
-		return m, err
-	}
-	return s.update(nil)
+func (s *Seat) Decide(position int, criterion string, d blind.Decision) (blind.Meeting, error) {
+	return s.amend(func(r *room) error { return s.decide(r, position, criterion, d) })
 }
 
 func (s *Seat) decide(r *room, position int, criterion string, d blind.Decision) error {
@@ -202,8 +214,6 @@ func (s *Seat) decide(r *room, position int, criterion string, d blind.Decision)
 
 // Suggest changes the rubric from the item at a position, or proposes to.
 func (s *Seat) Suggest(position int, suggestion blind.Suggestion) (applied bool, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	var from sheet
 	err = s.actor.View(func(tx *store.Tx) error {
 		r, err := enter(s.actor.Study, tx)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/problem"
@@ -15,36 +15,47 @@ import (
 // ErrReplaced tells someone who was away that their session is gone.
 var ErrReplaced = errors.New("this pair session has ended, and another has started")
 
-// Seat is one keyboard at a session. It joins the open session, or else the next one to open. Each call is
-// one transaction, on disk when it returns nil, and gives the meeting as it then stands.
+// Seat is one keyboard at a session. It joins the open session, or else the next one to open. Calls come
+// one at a time. Each is on disk when it returns nil, and gives the meeting as it then stands.
 type Seat struct {
 	actor *study.Actor
 	names []string // of all who take turns here, the actor first
 
-	mu      sync.Mutex
 	session string // the one joined
-	looks   int
 	left    bool
 }
 
 // NewSeat seats the actor and any others who take turns at the same keyboard, which must be a local one.
 func NewSeat(actor *study.Actor, others ...string) (*Seat, error) {
-	if actor.Remote() && len(others) > 0 {
-		return nil, errors.New("over SSH, each rater signs in under their own name")
-	}
 	if actor.Name == "" {
 		return nil, problem.New("a pair session needs to know who you are").Fix("add --as NAME, or --raters A,B to take turns at this keyboard")
 	}
 	seat := &Seat{actor: actor}
 	for _, name := range append([]string{actor.Name}, others...) {
-		if err := study.CheckName(name); err != nil {
+		if err := seat.add(name); err != nil {
 			return nil, err
-		}
-		if !among(seat.names, name) {
-			seat.names = append(seat.names, actor.Study.As(name).Name)
 		}
 	}
 	return seat, nil
+}
+
+func (s *Seat) add(name string) error {
+	if err := study.CheckName(name); err != nil || among(s.names, name) {
+		return err
+	}
+	if s.actor.Remote() && len(s.names) > 0 {
+		return errors.New("over SSH, each rater signs in under their own name")
+	}
+	s.names = append(s.names, strings.TrimSpace(name))
+	return nil
+}
+
+// Add seats one more rater at this keyboard.
+func (s *Seat) Add(name string) (blind.Meeting, error) {
+	if err := s.add(name); err != nil {
+		return blind.Meeting{}, err
+	}
+	return s.Stay()
 }
 
 // Changes signals whenever there may be something new to look at.
@@ -52,8 +63,6 @@ func (s *Seat) Changes(ctx context.Context) <-chan struct{} { return s.actor.Stu
 
 // Look writes only to join, to record an exposure, or to close a session that has run out.
 func (s *Seat) Look() (m blind.Meeting, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	_ = s.actor.Study.Reload() // a lead's half-made edit must not stop a session
 	mustWrite := false
 	err = s.actor.View(func(tx *store.Tx) error {
@@ -80,8 +89,9 @@ func (s *Seat) Stay() (blind.Meeting, error) { return s.do(nil) }
 
 // Leave lets the others go on without the seat's raters. Their sealed votes still count.
 func (s *Seat) Leave() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	if s.left {
+		return nil
+	}
 	s.left = true
 	return s.actor.Update(func(tx *store.Tx) error {
 		r, err := enter(s.actor.Study, tx)
@@ -104,8 +114,6 @@ func (s *Seat) Start() (blind.Meeting, error) {
 }
 
 func (s *Seat) do(act func(*room) error) (blind.Meeting, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	_ = s.actor.Study.Reload()
 	return s.update(act)
 }

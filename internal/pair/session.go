@@ -12,12 +12,9 @@ import (
 	"github.com/jury/jury/store"
 )
 
-// Heartbeat is how often an open screen should call Seat.Stay.
-const Heartbeat = 15 * time.Second
-
 const (
 	// presentFor is how long the others wait for a rater whose link has dropped.
-	presentFor = 3 * Heartbeat
+	presentFor = 3 * blind.Heartbeat
 	// lifetime is how long a session lasts with nobody in it.
 	lifetime = 30 * time.Minute
 

@@ -20,6 +20,7 @@ type Outcome struct {
 	Worked    []string         `json:"labeled_by"`
 	Agreement []Agreement      `json:"agreement"`
 	Changes   []rubrics.Change `json:"rubric_changes,omitempty"` // since the round before opened
+	Rubric    *rubrics.Rubric  `json:"-"`                        // that it opened with
 }
 
 // Agreement is that of one criterion in one round.
@@ -41,9 +42,9 @@ func List(actor *study.Actor) ([]Outcome, error) {
 	data, outcomes := report.FromLedger("", ledger), make([]Outcome, len(ledger.Rounds))
 	for i, round := range ledger.Rounds {
 		o := &outcomes[i]
-		*o = Outcome{Round: round, Draw: Describe(round), Worked: []string{}, Agreement: []Agreement{}}
+		*o = Outcome{Round: round, Rubric: ledger.Rubrics[round.Version-1], Draw: Describe(round), Worked: []string{}, Agreement: []Agreement{}}
 		if o.Strata = nil; i > 0 {
-			o.Changes = rubrics.Diff(ledger.Rubrics[ledger.Rounds[i-1].Version-1], ledger.Rubrics[round.Version-1])
+			o.Changes = rubrics.Diff(outcomes[i-1].Rubric, o.Rubric)
 		}
 		if !slices.ContainsFunc(ledger.Labels, func(l record.Label) bool { return l.Round == round.Number && l.Purpose == record.Work }) {
 			continue

@@ -53,8 +53,8 @@ func (e *Envelope) Empty(tx *store.Tx) error {
 	return e.Seal(tx)
 }
 
-// ReleaseExpired saves to the log the votes of a pair session that ran out before their reveal.
-func (s *Study) ReleaseExpired() error {
+// releaseExpired saves to the log the votes of a pair session that ran out before their reveal.
+func (s *Study) releaseExpired() error {
 	var e Envelope
 	var expired bool
 	look := func(tx *store.Tx) (err error) {

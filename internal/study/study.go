@@ -60,7 +60,10 @@ func Open(dir string) (*Study, error) {
 		return nil, err
 	}
 	s := &Study{Dir: dir, Store: db, Now: time.Now}
-	return s, s.Reload()
+	if err := s.Reload(); err != nil {
+		return s, err
+	}
+	return s, s.releaseExpired()
 }
 
 // Create makes an empty study in dir from the YAML of a rubric. It keeps a study.yaml that is there.
@@ -107,6 +110,9 @@ func (s *Study) Name() string {
 
 // Ledger adds up the whole log. It hides nothing and records nothing; see Actor.Results.
 func (s *Study) Ledger() (*record.Ledger, error) {
+	if err := s.releaseExpired(); err != nil {
+		return nil, err
+	}
 	snapshot, err := s.Store.Snapshot()
 	if err != nil {
 		return nil, err

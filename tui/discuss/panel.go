@@ -58,7 +58,9 @@ func (p *Panel) Case() *blind.Case { return &p.shown }
 func (p *Panel) Busy() bool { return p.task != nil || p.panes != nil && p.panes.Input() != nil }
 
 // UsesMouse reports whether spans are being marked.
-func (p *Panel) UsesMouse() bool { return p.task != nil && p.task.form != nil && MarksSpans(p.task.form) }
+func (p *Panel) UsesMouse() bool {
+	return p.task != nil && p.task.form != nil && MarksSpans(p.task.form)
+}
 
 // keys puts the screen's own first. They are left out while the viewer is busy.
 func (p *Panel) keys(own widget.Keys, leave widget.Key) widget.Keys {
@@ -117,23 +119,24 @@ func (p *Panel) Page(env *screen.Env, own widget.Keys, leave widget.Key) screen.
 	if p.task != nil {
 		below, page.Input = append(p.task.banner(th, env.Width, env.BodyHeight()/3), below...), p.task.input
 	}
-	height := max(env.BodyHeight()-len(below), leastBody)
-	if p.task != nil && p.task.form != nil {
-		page.Body, page.Input = p.task.form.View(th, env.Width, height), p.task.form.Input()
-	} else {
+	page.Body = Above(func(height int) []string {
+		if p.task != nil && p.task.form != nil {
+			page.Input = p.task.form.Input()
+			return p.task.form.View(th, env.Width, height)
+		}
 		p.panes.Marks = p.overlay.marks(th)
-		page.Body = p.panes.With(side{p}, th, env.Width, height)
-	}
-	page.Body, page.Keys = Above(page.Body, below, env.BodyHeight()), p.keys(own, leave)
+		return p.panes.With(side{p}, th, env.Width, height)
+	}, below, env.BodyHeight())
+	page.Keys = p.keys(own, leave)
 	return page
 }
 
 // leastBody is the height below which a card and its side cannot be drawn.
 const leastBody = 7
 
-// Above fills a height with a body, and ends it with the lines that go below.
-func Above(body, below []string, height int) []string {
+// Above draws a body in the room that some lines below it leave of a height.
+func Above(body func(height int) []string, below []string, height int) []string {
 	lines := make([]string, max(height-len(below), 0))
-	copy(lines, body)
+	copy(lines, body(max(len(lines), leastBody)))
 	return append(lines, below...)
 }
