@@ -44,7 +44,7 @@ Items that you have yet to label are counted but not listed, and models are hidd
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, pathArg(args)) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.format, "format", "", "`"+strings.Join(formatNames(), "|")+"` (default: as the file's name ends, else text)")
+	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(formatNames(), ", ")+" (default: as the file's name ends, else text)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, not to standard output")
 	flags.BoolVar(&f.gate, "gate", false, "exit with status 3 unless every criterion passes its gate")
 	flags.StringVar(&f.by, "by", "", "also report on each value of a `FIELD`: metadata, model, round or version")
@@ -76,6 +76,8 @@ func (f *reportFlags) chooseFormat(cmd *cobra.Command) (render.Format, error) {
 	switch {
 	case at < 0 && f.format != "":
 		return format, usageError("jury does not write a report as %q; give --format %s", f.format, strings.Join(formatNames(), "|"))
+	case f.format == "" && slices.Contains([]string{".pdf", ".docx", ".xlsx", ".csv"}, ending):
+		return format, usageError("jury does not write a report as %s; name a file that ends in .html, .md, .json or .txt", ending)
 	case f.disagreements < 0:
 		return format, usageError("--disagreements takes a number of 0 or more")
 	}

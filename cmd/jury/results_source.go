@@ -27,6 +27,7 @@ type resultsFlags struct {
 	unblind   bool
 	filter    report.Filter
 	where     []string
+	without   []string
 	consensus string
 
 	file          report.FileOptions
@@ -43,6 +44,7 @@ func (f *resultsFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&f.filter.Round, "round", 0, "only the labels of round `N`")
 	flags.IntVar(&f.filter.Version, "rubric-version", 0, "only the labels given under version `N` of the rubric")
 	flags.StringArrayVar(&f.where, "where", nil, "only the items with this metadata, as `FIELD=VALUE`")
+	flags.StringSliceVar(&f.without, "without", nil, "leave out these `RATERS`, this once")
 	flags.StringVar(&f.consensus, "consensus", "", "`METHOD`: mean, median, majority, dawid-skene or a rater's name (default: the study's)")
 
 	f.forFiles = pflag.NewFlagSet("", pflag.ContinueOnError)
@@ -68,11 +70,11 @@ func (f *resultsFlags) add(cmd *cobra.Command) {
 // open checks the flags, and returns how to read the labels at path.
 func (f *resultsFlags) open(cmd *cobra.Command, path string) (report.Source, error) {
 	for _, pair := range f.where {
-		name, value, ok := strings.Cut(pair, "=")
-		if !ok {
-			return nil, usageError("--where takes FIELD=VALUE, not %q", pair)
+		field, err := record.ParseField(pair)
+		if err != nil {
+			return nil, usageError("--where: %w", err)
 		}
-		f.filter.Where = append(f.filter.Where, record.Field{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)})
+		f.filter.Where = append(f.filter.Where, field)
 	}
 	if filepath.Base(path) == study.LabelsFile {
 		path = filepath.Dir(path)
@@ -84,6 +86,12 @@ func (f *resultsFlags) open(cmd *cobra.Command, path string) (report.Source, err
 	read, err := open(cmd, path)
 	return func(unblind bool) (*report.Data, report.Options, error) {
 		data, options, err := read(unblind || f.unblind)
+		if err == nil && f.consensus != "" {
+			err = data.CheckConsensus(f.consensus)
+		}
+		for i := 0; err == nil && i < len(f.without); i++ {
+			err = data.LeaveOut(f.without[i])
+		}
 		options.Filter, options.Settings.Consensus = f.filter, cmp.Or(f.consensus, options.Settings.Consensus)
 		return data, options, err
 	}, err

@@ -24,6 +24,10 @@ func (l *labelFields) readAlone(row *table.Row, out *output) error {
 	if err != nil {
 		return err
 	}
+	if l.byRater != nil && len(id) <= len("grand total") && isOneOf(id, "total grandtotal sum mean average avg median") {
+		l.file.note("Left out the row named %s, which sums up the others.", id)
+		return nil
+	}
 	return l.read(id, row, out)
 }
 

@@ -173,19 +173,23 @@ func preview(th *theme.Theme, criterion *report.Criterion, c *report.Case, width
 		return b.Render(th, content, width, height)
 	}
 	responses := c.Responses()
-	if c.Warning != "" || width < sideBySideFrom && len(responses) > 1 {
+	if c.Warning != "" {
 		responses = nil
 	}
 	each := width / (len(responses) + 1)
 	if len(responses) == 1 {
 		each = width * 11 / 20
+	} else if len(responses) > 1 && width < sideBySideFrom { // the list's row has the labels
+		each = width / len(responses)
 	}
 	var blocks [][]string
 	for _, response := range responses {
 		blocks = append(blocks, box(response.Title, responseLines(th, opening(response.Text, 4*each*height), each-widget.BoxColumns), each))
 	}
-	rest := width - each*len(responses)
-	return widget.Beside(append(blocks, box("Labels", labelLines(th, criterion, c, rest-widget.BoxColumns), rest))...)
+	if rest := width - each*len(responses); rest >= len(responses) {
+		blocks = append(blocks, box("Labels", labelLines(th, criterion, c, rest-widget.BoxColumns), rest))
+	}
+	return widget.Beside(blocks...)
 }
 
 // opening is the start of a text that may be far too long to lay out between keys.

@@ -200,23 +200,26 @@ func (s *Screen) keys() widget.Keys {
 	}
 	r, c, whole := s.report, s.current(), s.tabs[s.tab].whole
 	turn := func(at *int, by, of int) func() { return func() { *at = (*at + by + of) % of } }
-	many, arrows := len(r.Criteria) > 1 && !whole, "←→"
+	many, next, previous, arrows := len(r.Criteria) > 1 && !whole, "] right l", "[ left h", "←→"
 	if s.pane().inHeatMap() {
-		arrows = "[ ]"
+		next, previous, arrows = "]", "[", "[ ]"
+	}
+	unblind := widget.Act("U", "unblind", func() { s.confirms = true }).If(s.mayUnblind && r.ModelsHidden && !s.busy)
+	if list := s.pane().list; s.tabs[s.tab].title != "Models" && (list == nil || list.Len > 0 || list.Held == 0) {
+		unblind = unblind.Quiet()
 	}
 	moving, opening := s.pane().keys()
 	keys := slices.Concat(widget.Keys{
-		widget.Act("tab", "next tab", turn(&s.tab, 1, len(s.tabs))).If(len(s.tabs) > 1),
+		widget.Act("tab", "next", turn(&s.tab, 1, len(s.tabs))).If(len(s.tabs) > 1),
 		widget.Act("shift+tab", "previous tab", turn(&s.tab, -1, len(s.tabs))).Quiet(),
-		widget.Act("U", "unblind", func() { s.confirms = true }).If(s.mayUnblind && r.ModelsHidden && !s.busy && s.tabs[s.tab].title == "Models"),
+		unblind,
 	}, opening, widget.Keys{
-		widget.Bind("m", "more figures", s.moreFigures).If(s.tab == s.firstSection() && c.Agreement.Items > 0),
-	}, moving, widget.Keys{
-		widget.Act("] right l", "criterion", turn(&s.criterion, 1, len(r.Criteria))).As(arrows).If(many),
-		widget.Act("[ left h", "", turn(&s.criterion, -1, len(r.Criteria))).If(many),
+		widget.Bind("m", "more", s.moreFigures).If(s.tab == s.firstSection() && c.Agreement.Items > 0),
+		widget.Act(next, "criterion", turn(&s.criterion, 1, len(r.Criteria))).As(arrows).If(many),
+		widget.Act(previous, "", turn(&s.criterion, -1, len(r.Criteria))).If(many),
 		widget.Bind("f", "filter", s.findFilters).If(!s.busy),
+	}, moving, widget.Keys{
 		widget.Bind("r", "read the labels again", func() tea.Cmd { return s.read(s.unblinded) }).If(!s.busy).Quiet(),
-		widget.Act("U", "unblind", func() { s.confirms = true }).If(s.mayUnblind && r.ModelsHidden && !s.busy && s.tabs[s.tab].title != "Models").Quiet(),
 		{Label: "1-" + strconv.Itoa(len(s.tabs)), Help: "go to a tab", Minor: true},
 	})
 	for i := range s.tabs {
@@ -245,7 +248,7 @@ func (s *Screen) View() string {
 		page.Body = working(s.env)
 		return page.Render(s.env)
 	}
-	page.Crumbs, page.Corner = []string{s.report.Name, s.report.Filter.String()}, s.criterionSwitch()
+	page.Crumbs, page.Corner = []string{s.report.Name, s.report.Filter.String(), s.about()}, s.criterionSwitch()
 	page.Body, page.Status = append(s.tabBar(), s.pane().view()...), s.pane().note()
 	switch {
 	case s.confirms:
@@ -283,7 +286,7 @@ func (s *Screen) criterionSwitch() string {
 	return name + th.Faint.Render(" ◂ "+strconv.Itoa(s.criterion+1)+"/"+strconv.Itoa(count)+" ▸")
 }
 
-// tabBar underlines the open tab, and ends its rule with how much the figures rest on.
+// tabBar underlines the open tab.
 func (s *Screen) tabBar() []string {
 	th, room := s.env.Theme, s.env.Width-2
 	titles := make([]string, len(s.tabs))
@@ -300,27 +303,24 @@ func (s *Screen) tabBar() []string {
 		first++
 	}
 	before := th.Width(strings.Join(titles[first:s.tab+1], gap)) - len(title)
-	after, about := room-before-len(title), " "+s.about()
-	if th.Width(about) > after-2 {
-		about = ""
-	}
 	rule := th.Border.Render(strings.Repeat("─", before)) + th.Accent.Render(strings.Repeat("━", len(title))) +
-		th.Border.Render(strings.Repeat("─", max(after-th.Width(about), 0))) + th.Faint.Render(about)
+		th.Border.Render(strings.Repeat("─", max(room-before-len(title), 0)))
 	return []string{" " + th.Cut(strings.Join(titles[first:], gap), room), " " + rule}
 }
 
+// about says how much the figures rest on, and first what they lack.
 func (s *Screen) about() string {
 	r := s.report
 	items, raters := r.Items, len(r.Raters)
 	if c := s.current(); !s.tabs[s.tab].whole {
 		items, raters = c.Items, len(c.Raters)
 	}
-	about := report.Count(items, "item") + " · " + report.Count(raters, "rater")
+	about := report.Count(items, "item")
 	if r.Held > 0 {
-		about += " · " + report.Thousands(r.Held) + " held back"
+		about += " (" + report.Thousands(r.Held) + " held back)"
 	}
 	if len(r.Exclusions) > 0 {
-		about += " · " + report.Count(len(r.Exclusions), "exclusion")
+		about += ", " + report.Count(len(r.Exclusions), "exclusion")
 	}
-	return about
+	return about + ", " + report.Count(raters, "rater")
 }

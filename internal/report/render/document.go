@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/jury/jury/internal/report"
 )
 
@@ -92,8 +94,11 @@ func withCaseTables(parts []part, most int) error {
 	return nil
 }
 
+// gistWidth is enough of a prompt to know an item by.
+const gistWidth = 60
+
 func caseTable(cases []report.Case) *report.Table {
-	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}}}
+	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}, {Title: "prompt", Spare: 3}}}
 	for _, c := range cases {
 		var notes []string
 		for _, g := range c.Labels {
@@ -101,7 +106,8 @@ func caseTable(cases []report.Case) *report.Table {
 				notes = append(notes, g.Rater+": "+strings.Join(strings.Fields(g.Note), " "))
 			}
 		}
-		t.Add(nil, report.Cell{Text: c.Name}, report.Cell{Text: c.Votes()}, report.Cell{Text: c.Outcome()}, report.Cell{Text: strings.Join(notes, "; "), Tone: report.Faint})
+		t.Add(nil, report.Cell{Text: c.Name}, report.Cell{Text: c.Votes()}, report.Cell{Text: c.Outcome()},
+			report.Cell{Text: strings.Join(notes, "; "), Tone: report.Faint}, report.Cell{Text: ansi.TruncateWc(c.Gist(), gistWidth, "…"), Tone: report.Faint})
 	}
 	return t
 }

@@ -61,7 +61,7 @@ func writeHTML(w io.Writer, r *report.Report, disagreements int) error {
 	p.WriteString(pageHead + "<style>\n" + styleSheet + "</style>\n")
 	p.put("<title>%s · jury</title>\n<nav><a href=\"#part0\"><b>jury</b></a>", r.Name)
 	for i, part := range parts {
-		if part.level == 1 {
+		if part.level == 1 || part.level == 2 && !part.aside && len(r.Criteria) == 1 {
 			p.put(`<a href="#part%d">%s</a>`, i, part.title)
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/visible"
@@ -213,7 +216,16 @@ func cellLine(cell report.Cell, c column) Line {
 	case cell.Counts != nil:
 		return append(histogramLine(cell.Counts), spaces(c.width-histogramWidth(cell.Counts)))
 	}
-	return Line{span(fit(visible.Line(cell.Text), c.width, c.Right), cell.Tone)}
+	return Line{span(fit(keepEnds(visible.Line(cell.Text), c.width), c.width, c.Right), cell.Tone)}
+}
+
+// keepEnds shortens a name in its middle, since the names of models and items often differ only at the end.
+func keepEnds(text string, to int) string {
+	has := width(text)
+	if has <= to || strings.Contains(text, " ") {
+		return text
+	}
+	return ansi.TruncateWc(text, (to-1)/2, "") + "…" + ansi.TruncateLeftWc(text, has-to/2, "")
 }
 
 // heatOf is a cell's tone, and its depth of colour. The power keeps small counts visible.
@@ -238,16 +250,19 @@ func heatLines(h *report.HeatMap, to int) []Line {
 		side, digits = max(side, width(levels[i])), max(digits, len(report.Thousands(slices.Max(h.Counts[i]))))
 	}
 	side = min(side, 2*leastCutText, to/4)
-	each := max(digits, min(side, leastCutText, (to-side-1)/len(levels)-2))
+	most := max(digits, min(side, leastCutText, (to-side-1)/len(levels)-2))
+	// Cells are of one width, but for those under an unusually long name.
+	usual := max(digits, min(most, width(slices.MinFunc(levels, func(a, b string) int { return width(a) - width(b) }))+2))
+	each := func(column int) int { return min(max(usual, width(levels[column])), most) }
 	corner := visible.Line(heatCorner(h))
 	lines := []Line{{span(fit(corner, min(width(corner), to), false), report.Faint)}, {spaces(side + 1)}}
 	for row, level := range levels {
-		lines[1] = append(lines[1], span(" "+fit(level, each, true)+" ", report.Faint))
+		lines[1] = append(lines[1], span(" "+fit(level, each(row), true)+" ", report.Faint))
 		line := Line{span(fit(level, side, true)+" ", report.Faint)}
 		for column, n := range h.Counts[row] {
-			cell := span(" "+fit("·", each, true)+" ", report.Faint)
+			cell := span(" "+fit("·", each(column), true)+" ", report.Faint)
 			if n > 0 {
-				cell.Text, cell.Cell = " "+fit(report.Thousands(n), each, true)+" ", true
+				cell.Text, cell.Cell = " "+fit(report.Thousands(n), each(column), true)+" ", true
 				if cell.Tone, cell.Heat = heatOf(h, row, column); h.Link != nil {
 					cell.Link = h.Link(row, column)
 				}
