@@ -107,6 +107,9 @@ func (i Index) Name(text string) Name { return i.x.name(text) }
 // Spelling is a name as it first entered the log.
 func (i Index) Spelling(name Name) string { return i.x.spellings[name-1] }
 
+// Spellings lists every name, by Name - 1, in a copy that outlives the transaction.
+func (i Index) Spellings() []string { return slices.Clone(i.x.spellings) }
+
 // Len is the Seq of the newest mark.
 func (i Index) Len() record.Seq { return record.Seq(len(i.x.marks)) }
 

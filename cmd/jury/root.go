@@ -59,6 +59,7 @@ agree and what to discuss. A command works on the study in the current folder, o
 			return os.Chdir(dir)
 		},
 	}
+	addHome(root)
 	root.PersistentFlags().StringVarP(&dir, "dir", "C", "", "run as if started in `DIR`")
 	_ = root.MarkPersistentFlagDirname("dir")
 	root.AddGroup(

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"unicode"
@@ -18,7 +19,8 @@ type Actor struct {
 	// Name is empty for a lead at the command line who has not said who they are.
 	Name string
 
-	invitation *Invitation // as it was at sign-in; nil at the command line
+	invitation *Invitation     // as it was at sign-in; nil at the command line
+	link       context.Context // of a session over SSH
 }
 
 // As acts for someone at the local command line, who is always a lead.

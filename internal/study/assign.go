@@ -75,7 +75,7 @@ func (s *step) toQueue() error {
 	if err := s.assign(place, previous); err != nil {
 		return err
 	}
-	next := Lease{Rater: name, Round: s.seat.round, Swapped: s.swapped, Until: s.now.Add(leaseTime), Online: s.now.Add(onlineTime)}
+	next := Lease{Rater: name, Round: s.seat.round, Swapped: s.swapped, Until: s.now.Add(leaseTime), Online: s.now.Add(onlineTime), Desk: s.desk.id}
 	if len(place.Items) == 1 && place.Items[0] != s.at.item && !s.sheetOf(visit{item: place.Items[0]}).sided {
 		if err := Glimpse(s.tx, place.Items[0]); err != nil {
 			return err

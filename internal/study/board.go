@@ -54,17 +54,47 @@ func (b *board) inRound(m store.Mark) bool {
 	return int(m.Round) == b.round.Number && (m.Import() == 0 || !b.out.imports[m.Import()])
 }
 
+func (s *sheet) begun() bool {
+	return slices.ContainsFunc(s.labels, func(seq record.Seq) bool { return seq != 0 })
+}
+
+// ownStanding is where an item stands for a rater by what they have done and seen. Others' work may change fresh.
+func (b *board) ownStanding(s *sheet) standing {
+	switch {
+	case b.complete(s):
+		return labeled
+	case s.skip != 0:
+		return skipped
+	case s.practised: // they have been told its answer
+		return outside
+	case s.exposed && b.limited() && !b.round.Repeat && !s.begun(): // their label would fill a place, but not be blind
+		return taken
+	}
+	return fresh
+}
+
+// moves reports whether a mark can change where its item stands for its rater.
+func (b *board) moves(m store.Mark) bool {
+	return m.Kind == record.KindExposure ||
+		(m.Kind == record.KindLabel || m.Kind == record.KindSkip) && (b.counts(m) || m.Purpose() == record.Practice)
+}
+
 // coverage is how many raters have finished an item, and how many it should have.
 type coverage struct {
 	finished []store.Name
 	needed   int
 }
 
-func (b *board) coverage(item record.ItemNo) (coverage, error) {
-	c := coverage{needed: int(b.settings.RatersPerItem)}
+// needed is how many raters an item gets, short of a tie-break.
+func (b *board) needed(item record.ItemNo) int {
 	if queue.Chance(b.round.Seed, item, b.settings.SpotCheck) {
-		c.needed++
+		return int(b.settings.RatersPerItem) + 1
 	}
+	return int(b.settings.RatersPerItem)
+}
+
+func (b *board) coverage(item record.ItemNo) (coverage, error) {
+	c := coverage{needed: b.needed(item)}
 	var seen []store.Name
 	var answers [][]record.Seq
 	var s sheet

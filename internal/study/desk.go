@@ -3,8 +3,8 @@ package study
 import (
 	"cmp"
 	"errors"
+	"math/rand/v2"
 	"sync"
-	"time"
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
@@ -16,6 +16,7 @@ import (
 // after an error nothing has changed, and the call may be made again.
 type Desk struct {
 	actor *Actor
+	id    uint64 // tells it from the same rater's other sessions
 
 	mu   sync.Mutex
 	list worklist
@@ -43,7 +44,7 @@ func (a *Actor) Desk() (*Desk, error) {
 	if err := errors.Join(CheckName(a.Name), a.Study.NeedsRound()); err != nil {
 		return nil, err
 	}
-	return &Desk{actor: a, list: worklist{rater: a.Name}}, nil
+	return &Desk{actor: a, id: 1 + rand.Uint64N(1<<52), list: worklist{rater: a.Name}}, nil
 }
 
 func (d *Desk) do(act func(*step) error) (blind.Turn, error) {
@@ -165,31 +166,5 @@ func (d *Desk) Move(m blind.Move) (blind.Turn, error) {
 			return s.browseFrom(0)
 		}
 		return s.toQueue()
-	})
-}
-
-// Stay keeps the rater shown as connected and, if they are at work, keeps their item for them.
-func (d *Desk) Stay(active bool) error {
-	return d.changePlace(func(place *Lease, now time.Time) {
-		if place.Online = now.Add(onlineTime); active && place.Until.After(now) {
-			place.Until = now.Add(leaseTime)
-		}
-	})
-}
-
-// Leave returns the rater's item to the queue. They resume on it unless someone else takes it.
-func (d *Desk) Leave() error {
-	return d.changePlace(func(place *Lease, now time.Time) { place.Until, place.Online = now, now })
-}
-
-func (d *Desk) changePlace(change func(*Lease, time.Time)) error {
-	return d.actor.Study.Store.Update(func(tx *store.Tx) error {
-		key := record.RaterKey(d.actor.Name)
-		place, found, err := Leases.Get(tx, key)
-		if !found || err != nil {
-			return err
-		}
-		change(&place, d.actor.Study.Now())
-		return Leases.Put(tx, key, place)
 	})
 }

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"slices"
@@ -72,6 +73,10 @@ func (s *Study) Revoke(name string) error {
 		if !invited && len(held) == 0 {
 			return problem.New("nobody named %q has been invited", name).Fix("jury status lists the raters")
 		}
+		place, _, err := Leases.Get(tx, key)
+		if err := errors.Join(err, Glimpse(tx, place.Items...)); err != nil {
+			return err
+		}
 		for _, lease := range append(held, key) {
 			if err := Leases.Delete(tx, lease); err != nil {
 				return err
@@ -93,21 +98,49 @@ func (s *Study) Invitation(name string) (in Invitation, found bool, err error) {
 	return in, found && !in.Revoked, err
 }
 
+// Lapsed picks the actors whose invitations have been revoked or replaced since they signed in.
+func (s *Study) Lapsed(actors []*Actor) (lapsed []*Actor, err error) {
+	err = s.Store.View(func(tx *store.Tx) error {
+		for _, a := range actors {
+			if err := a.checkInvitation(tx); errors.Is(err, ErrRevoked) {
+				lapsed = append(lapsed, a)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return lapsed, err
+}
+
 // Admit acts for someone who has proved that they hold an invitation.
 func (s *Study) Admit(in Invitation) *Actor { return &Actor{Study: s, Name: in.Name, invitation: &in} }
+
+// During is the actor in one session over SSH. If link ends before they leave, they have been cut off.
+func (a *Actor) During(link context.Context) *Actor {
+	during := *a
+	during.link = link
+	return &during
+}
+
+func (a *Actor) cutOff() bool { return a.link != nil && a.link.Err() != nil }
 
 func (a *Actor) admitted(fn func(*store.Tx) error) func(*store.Tx) error {
 	if !a.Remote() {
 		return fn
 	}
 	return func(tx *store.Tx) error {
-		now, _, err := Invitations.Get(tx, record.RaterKey(a.Name))
-		if err != nil {
+		if err := a.checkInvitation(tx); err != nil {
 			return err
-		}
-		if now.Serial != a.invitation.Serial {
-			return ErrRevoked
 		}
 		return fn(tx)
 	}
+}
+
+func (a *Actor) checkInvitation(tx *store.Tx) error {
+	now, found, err := Invitations.Get(tx, record.RaterKey(a.Name))
+	if err == nil && (!found || now.Revoked || now.Serial != a.invitation.Serial) {
+		return ErrRevoked
+	}
+	return err
 }

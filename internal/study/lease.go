@@ -13,6 +13,7 @@ const Heartbeat = time.Minute
 
 const (
 	leaseTime  = 15 * time.Minute // from a rater's last key
+	returnTime = 5 * time.Minute  // for a rater who was cut off, or left an item part answered
 	onlineTime = 2*Heartbeat + 10*time.Second
 )
 
@@ -26,10 +27,59 @@ type Lease struct {
 	// A rater's place in the queue is a lease of one item. It outlives its time, so that they resume there.
 	Swapped bool      `json:"swapped,omitempty"`
 	Online  time.Time `json:"online,omitzero"` // until when they count as connected
+	Desk    uint64    `json:"desk,omitempty"`  // of the session that took the place last, until it leaves
 }
 
 // Leases holds each rater's place under their RaterKey. Other leases have a "/" in their key.
 var Leases = store.Table[Lease]{Name: "leases"}
+
+// Stay keeps the rater shown as connected and, if they are at work, keeps their item for them.
+func (d *Desk) Stay(active bool) error {
+	return d.changePlace(func(_ *store.Tx, place *Lease, now time.Time) error {
+		if place.Online = now.Add(onlineTime); active {
+			place.Until = now.Add(leaseTime)
+		}
+		return nil
+	})
+}
+
+// Leave returns the rater's item to the queue: at once, unless they were cut off or have part answered it.
+// They resume on it unless someone else takes it.
+func (d *Desk) Leave() error {
+	return d.changePlace(func(tx *store.Tx, place *Lease, now time.Time) error {
+		b, err := d.actor.Study.board(tx)
+		if err != nil {
+			return err
+		}
+		var s sheet
+		for _, item := range place.Items {
+			b.fill(&s, b.index.Name(place.Rater), visit{item: item})
+		}
+		until := now
+		if d.actor.cutOff() || s.begun() {
+			until = now.Add(returnTime)
+		}
+		if place.Online, place.Desk = now, 0; until.Before(place.Until) {
+			place.Until = until
+		}
+		return nil
+	})
+}
+
+// changePlace leaves alone a place that another session has taken over, as one does after a dropped link.
+func (d *Desk) changePlace(change func(*store.Tx, *Lease, time.Time) error) error {
+	return d.actor.Study.Store.Update(func(tx *store.Tx) error {
+		key := record.RaterKey(d.actor.Name)
+		place, _, err := Leases.Get(tx, key)
+		if err != nil || place.Desk != d.id {
+			return err
+		}
+		if err := change(tx, &place, d.actor.Study.Now()); err != nil {
+			return err
+		}
+		return Leases.Put(tx, key, place)
+	})
+}
 
 // claims tells which items have as many raters, finished or at work, as they need.
 type claims struct {

@@ -76,11 +76,12 @@ func (a *Actor) Sight() (record.Sight, error) {
 	if a.Name == "" {
 		return sight, nil
 	}
-	list, round, err := a.worklist()
+	list := &worklist{rater: a.Name}
+	round, err := a.follow(list)
 	if err != nil || list.left() == 0 {
 		return sight, err
 	}
-	if !a.Lead() && !round.ResultsOpen {
+	if !a.seesResults(list, round) {
 		return sight, ErrResultsClosed
 	}
 	sight.HideModels, sight.Held = true, make([]bool, len(list.of))
@@ -90,12 +91,16 @@ func (a *Actor) Sight() (record.Sight, error) {
 	return sight, nil
 }
 
-func (a *Actor) worklist() (list *worklist, round record.Round, err error) {
+func (a *Actor) seesResults(list *worklist, round record.Round) bool {
+	return a.Lead() || round.ResultsOpen || list.left() == 0
+}
+
+// follow brings the actor's worklist up to date.
+func (a *Actor) follow(list *worklist) (round record.Round, err error) {
 	heads, err := a.Study.headsFor(a.Name)
 	if err != nil {
-		return nil, round, err
+		return round, err
 	}
-	list = &worklist{rater: a.Name}
 	err = a.View(func(tx *store.Tx) error {
 		b, err := a.Study.board(tx)
 		if err != nil {
@@ -104,7 +109,7 @@ func (a *Actor) worklist() (list *worklist, round record.Round, err error) {
 		round = b.round
 		return list.catchUp(b, heads)
 	})
-	return list, round, err
+	return round, err
 }
 
 const itemsPerTransaction = 1000

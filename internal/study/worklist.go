@@ -51,6 +51,19 @@ type basis struct {
 	open                                    bool
 }
 
+func (b *board) basis(heads []record.Head) basis {
+	return basis{b.config, b.round.Number, b.round.Size, b.index.Imports(), len(b.out.events), len(heads), b.round.Open()}
+}
+
+// matcher tells which items a rater's groups give them.
+func matcher(config *settings.Settings, rater string, heads []record.Head) func(record.ItemNo) bool {
+	wheres := filters(config, rater)
+	return func(item record.ItemNo) bool {
+		return len(wheres) == 0 || int(item) <= len(heads) &&
+			slices.ContainsFunc(wheres, func(where settings.Where) bool { return heads[item-1].Matches(where) })
+	}
+}
+
 // filters lists the rater's groups' filters. None means every item.
 func filters(config *settings.Settings, rater string) []settings.Where {
 	var all []settings.Where
@@ -71,8 +84,7 @@ func (s *Study) headsFor(rater string) ([]record.Head, error) {
 }
 
 func (w *worklist) catchUp(b *board, heads []record.Head) error {
-	now := basis{b.config, b.round.Number, b.round.Size, b.index.Imports(), len(b.out.events), len(heads), b.round.Open()}
-	if now != w.basis {
+	if now := b.basis(heads); now != w.basis {
 		if err := w.reset(b, heads); err != nil {
 			return err
 		}
@@ -84,16 +96,13 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 		if err := w.noteStandard(b, m); err != nil {
 			return err
 		}
-		if m.Rater != me && !b.limited() || m.Kind != record.KindLabel && m.Kind != record.KindSkip {
+		if m.Rater != me && !b.limited() {
 			continue
 		}
-		if m.Rater == me && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
+		if m.Rater == me && (m.Kind == record.KindLabel || m.Kind == record.KindSkip) && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
 			w.extendTrail(m)
 		}
-		if !b.counts(m) && m.Purpose() != record.Practice {
-			continue
-		}
-		if m.Item != last {
+		if b.moves(m) && m.Item != last {
 			if err := w.refresh(b, me, m.Item); err != nil {
 				return err
 			}
@@ -125,11 +134,7 @@ func (w *worklist) place() int { return len(w.trail) - w.extras.count }
 
 func (w *worklist) reset(b *board, heads []record.Head) error {
 	*w = worklist{rater: w.rater, inTrail: map[visit]bool{}, extras: extras{settled: map[record.ItemNo]bool{}}}
-	wheres := filters(&b.settings, w.rater)
-	w.matches = func(item record.ItemNo) bool {
-		return len(wheres) == 0 || int(item) <= len(heads) &&
-			slices.ContainsFunc(wheres, func(where settings.Where) bool { return heads[item-1].Matches(where) })
-	}
+	w.matches = matcher(&b.settings, w.rater, heads)
 	count, err := b.tx.ItemCount()
 	w.of = make([]standing, count+1)
 	if err != nil || !b.round.Open() || !b.round.Includes(w.rater) {
@@ -158,15 +163,9 @@ func (w *worklist) refresh(b *board, me store.Name, item record.ItemNo) error {
 	if w.standing(item) == outside {
 		return nil
 	}
-	now := fresh
-	switch b.fill(&w.scratch, me, visit{item: item}); {
-	case b.complete(&w.scratch):
-		now = labeled
-	case w.scratch.skip != 0:
-		now = skipped
-	case w.scratch.practised: // they have been told its answer
-		now = outside
-	case b.limited():
+	b.fill(&w.scratch, me, visit{item: item})
+	now := b.ownStanding(&w.scratch)
+	if now == fresh && b.limited() {
 		c, err := b.coverage(item)
 		if err != nil {
 			return err
