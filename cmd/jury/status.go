@@ -27,7 +27,10 @@ func addHome(root *cobra.Command) {
 		if !app.Interactive() {
 			return printStatus(cmd, lead, "text")
 		}
-		return app.Run(cmd.Context(), app.Home(lead))
+		if cmd.Flags().Changed("as") {
+			return app.Run(cmd.Context(), app.Home(lead))
+		}
+		return app.Run(cmd.Context(), app.GuessedHome(lead))
 	})
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if !study.Exists(".") && !cmd.Flags().Changed("dir") {

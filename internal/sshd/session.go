@@ -13,7 +13,6 @@ import (
 	"charm.land/wish/v2"
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/tui/screen"
 )
@@ -40,26 +39,26 @@ func (s *Server) runSession(session ssh.Session) {
 	why := s.guests.enter()
 	if why == nil {
 		defer s.guests.sessions.Done()
-		var fault error
-		if why, fault = s.show(c, session); fault != nil {
-			why = errFault
-			log.Error("session failed", "error", fault)
-		}
+		why = s.show(c, session)
+	}
+	if fault := (*screen.Panic)(nil); errors.As(why, &fault) {
+		log.Error("panic", "what", fault.What, "stack", fault.Stack)
+		why = errFault
 	}
 	log.Info("session ended", "reason", cmp.Or(why, errors.New("quit")), "seconds", int(time.Since(began).Seconds()))
 	if why != nil {
-		wish.Fatalln(session, "jury:", visible.Line(why.Error()))
+		wish.Fatalln(session, "jury:", visible.Text(why.Error()))
 	}
 }
 
-// show runs the screens. It says why they ended, unless the rater quit, and what went wrong, which is for the log only.
-func (s *Server) show(c *connection, session ssh.Session) (why, fault error) {
+// show runs the screens. It says why they ended, unless the rater quit and all is well.
+func (s *Server) show(c *connection, session ssh.Session) error {
 	terminal, resized, hasTerminal := session.Pty()
 	switch {
 	case session.RawCommand() != "":
-		return errCommand, nil
+		return errCommand
 	case !hasTerminal:
-		return errNoTerminal, nil
+		return errNoTerminal
 	}
 	ctx, end := context.WithCancelCause(c.ctx)
 	defer end(nil)
@@ -72,14 +71,9 @@ func (s *Server) show(c *connection, session ssh.Session) (why, fault error) {
 		}
 		end(errLinkLost)
 	}()
-	_, fault = program.Run()
-	if why = context.Cause(ctx); why != nil {
-		fault = nil
-	}
-	if fault = errors.Join(fault, host.Close()); errors.Is(fault, study.ErrRevoked) {
-		return study.ErrRevoked, nil
-	}
-	return why, fault
+	_, err := program.Run()
+	why := cmp.Or(context.Cause(ctx), err)
+	return cmp.Or(host.Close(), why) // work that could not be saved matters most
 }
 
 func sizeOf(w ssh.Window) tea.WindowSizeMsg {

@@ -13,12 +13,13 @@ type Place string
 
 // The places.
 const (
-	Label   Place = "Label"
-	Results Place = "Results"
-	Review  Place = "Review"
-	Pair    Place = "Pair session"
-	Rounds  Place = "Rounds"
-	Judges  Place = "Judges"
+	Label     Place = "Label"
+	Results   Place = "Results"
+	Review    Place = "Review"
+	Pair      Place = "Pair session"
+	Rounds    Place = "Rounds"
+	Proposals Place = "Proposals"
+	Judges    Place = "Judges"
 )
 
 // InviteCommand is the one step that has no screen of its own.
@@ -34,6 +35,9 @@ type Step struct {
 
 // Next is the most useful thing that this person can do now.
 func (s *Status) Next() Step {
+	if s.PairHost != "" {
+		return Step{Text: s.PairHost + " has opened a pair session. Join it to label together.", Command: "jury pair", Place: Pair}
+	}
 	if s.Team != nil {
 		return s.leadsNext()
 	}
@@ -74,6 +78,8 @@ func (s *Status) leadsNext() Step {
 	switch {
 	case t.Items == 0:
 		return Step{Text: "Add the responses that are to be labeled.", Command: "jury import items FILE"}
+	case s.Proposals > 0 && (!t.Open || t.Left == 0):
+		return Step{Text: "Go through " + report.Count(s.Proposals, "proposed change") + " to the rubric.", Command: "jury rubric proposals", Place: Proposals}
 	case !t.Open && s.Pulse.Items > 0 && s.Pulse.Outcome != metrics.Met:
 		return Step{Text: "The round is closed. Settle its disagreements and sharpen the rubric, then open the next.", Command: "jury review", Place: Review}
 	case !t.Open:
@@ -129,11 +135,16 @@ func (s *Status) About(p Place) string {
 	switch {
 	case s.Closed(p):
 		return "once your queue is done"
+	case p == Pair && s.PairHost != "":
+		return "open now"
+	case p == Proposals && s.Proposals > 0:
+		return report.Thousands(s.Proposals) + " waiting"
 	case p == Label && s.Rater != "" && s.Share.Left > 0:
 		return report.Count(s.Share.Left, "item") + " to go"
 	}
 	return map[Place]string{
 		Label: "rate responses, blind", Results: "how well raters agree", Review: "settle disagreements",
-		Pair: "label together, live", Rounds: "open and close rounds", Judges: "compare them with people",
+		Pair: "label together, live", Rounds: "open and close rounds", Proposals: "changes to the rubric",
+		Judges: "compare them with people",
 	}[p]
 }

@@ -16,16 +16,18 @@ import (
 
 // Status is a study at one moment, as one person may see it.
 type Status struct {
-	Title  string
-	Rater  string // empty for a lead who has not said who they are
-	Remote bool
-	Now    time.Time
-	Share  record.Share
+	Title    string
+	Rater    string // empty for a lead who has not said who they are
+	Remote   bool
+	Now      time.Time
+	Share    record.Share
+	PairHost string // of the pair session, if one is open
 
 	// The rest is for leads. Team is nil for anyone else.
 	Team       *record.Survey
 	Assignment string
 	Pulse      report.Pulse
+	Proposals  int      // of changes to the rubric, waiting
 	Phase      string   // of the work on judges; empty if there are none
 	PhaseNext  string   // what that work needs next
 	Alerts     []string // about judges

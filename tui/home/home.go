@@ -24,7 +24,7 @@ type Source interface {
 type Door struct {
 	Key   string
 	Place status.Place
-	Open  func() screen.Screen
+	Open  func() (screen.Screen, error)
 }
 
 const (
@@ -130,7 +130,13 @@ func (s *Screen) closed(d Door) bool { return s.status != nil && s.status.Closed
 
 func (s *Screen) open(d Door) tea.Cmd {
 	s.pause()
-	return screen.Push(d.Open())
+	return func() tea.Msg {
+		next, err := d.Open()
+		if err != nil {
+			next = screen.Trouble(err)
+		}
+		return screen.Push(next)()
+	}
 }
 
 func (s *Screen) keys() widget.Keys {

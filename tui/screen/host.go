@@ -27,6 +27,8 @@ type Host struct {
 	terminal Terminal
 	stack    []*layer
 	err      error
+	panic    *Panic
+	quit     func()
 }
 
 type layer struct {
@@ -50,7 +52,9 @@ func NewProgram(ctx context.Context, first Screen, environ []string, options ...
 	look := theme.New(theme.Unknown, profile > colorprofile.ASCII, ansi.WcWidth)
 	host := &Host{ctx: ctx, first: first, terminal: Terminal{Theme: &look}}
 	standard := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(environ), tea.WithColorProfile(profile), tea.WithFPS(120)}
-	return tea.NewProgram(host, append(standard, options...)...), host
+	program := tea.NewProgram(host, append(standard, options...)...)
+	host.quit = program.Quit
+	return program, host
 }
 
 // Run shows a screen until it closes.
@@ -65,6 +69,9 @@ func (h *Host) Close() error {
 	for len(h.stack) > 0 {
 		h.err = errors.Join(h.err, h.pop())
 	}
+	if h.panic != nil {
+		return errors.Join(h.err, h.panic)
+	}
 	return h.err
 }
 
@@ -72,14 +79,17 @@ func (h *Host) Close() error {
 func (h *Host) Init() tea.Cmd { return tea.RequestBackgroundColor }
 
 // Update implements tea.Model.
-func (h *Host) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (h *Host) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return h, h.update(msg) }
+
+func (h *Host) update(msg tea.Msg) tea.Cmd {
+	defer h.rescue()
 	look := h.terminal.Theme
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		h.terminal.Width, h.terminal.Height = msg.Width, msg.Height
 		if first := h.first; first != nil {
 			h.first = nil
-			return h, h.push(first)
+			return h.push(first)
 		}
 	case tea.BackgroundColorMsg:
 		background := theme.Light
@@ -92,29 +102,32 @@ func (h *Host) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			look.Measure = ansi.GraphemeWidth
 		}
 	case addressed:
-		return h, h.deliver(msg.to, msg.msg)
+		return h.deliver(msg.to, msg.msg)
 	case tea.KeyPressMsg:
 		if msg.String() == "ctrl+c" {
-			return h, tea.Quit
+			return tea.Quit
 		}
 		if h.tooSmall() { // nobody should answer what they cannot see
-			return h, nil
+			return nil
 		}
 	}
 	if len(h.stack) == 0 {
-		return h, nil
+		return nil
 	}
-	return h, h.deliver(h.top(), msg)
+	return h.deliver(h.top(), msg)
 }
 
 func (h *Host) top() *layer { return h.stack[len(h.stack)-1] }
 
 func (h *Host) deliver(to *layer, msg tea.Msg) tea.Cmd {
 	at := slices.Index(h.stack, to)
-	if at < 0 {
+	if at < 0 || h.panic != nil {
 		return nil
 	}
 	switch msg := msg.(type) {
+	case *Panic:
+		h.crash(msg)
+		return nil
 	case pushMsg:
 		if msg.replace {
 			if err := h.popTo(at); err != nil {
@@ -155,6 +168,7 @@ func (h *Host) pop() error {
 	top := h.top()
 	h.stack = h.stack[:len(h.stack)-1]
 	top.cancel()
+	defer h.rescue()
 	if closer, ok := top.Screen.(Closer); ok {
 		return closer.Close()
 	}
@@ -166,7 +180,7 @@ func address(to *layer, cmd tea.Cmd) tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		msg := cmd()
+		msg := guarded(cmd)
 		if batch, ok := msg.(tea.BatchMsg); ok {
 			for i := range batch {
 				batch[i] = address(to, batch[i])
@@ -182,8 +196,9 @@ func address(to *layer, cmd tea.Cmd) tea.Cmd {
 func (h *Host) tooSmall() bool { return h.terminal.Width < MinWidth || h.terminal.Height < MinHeight }
 
 // View implements tea.Model.
-func (h *Host) View() tea.View {
-	view := tea.View{AltScreen: true}
+func (h *Host) View() (view tea.View) {
+	defer h.rescue()
+	view.AltScreen = true
 	switch {
 	case len(h.stack) == 0:
 	case h.tooSmall():
