@@ -31,10 +31,7 @@ func (tx *Tx) Index() (Index, error) {
 		return Index{x}, nil
 	}
 	defer func() { x.safeMarks, x.safeNames = len(x.marks), len(x.spellings) }()
-	err := namesBucket.scan(tx, numberKey(len(x.spellings)+1), func(_, content []byte) (bool, error) {
-		x.pushName(string(content))
-		return true, nil
-	})
+	err := tx.readNames()
 	if err != nil {
 		return Index{}, err
 	}
@@ -58,6 +55,13 @@ func (tx *Tx) Index() (Index, error) {
 	state, err := tx.importState()
 	x.published, tx.caughtUp = state.published(), err == nil
 	return Index{x}, err
+}
+
+func (tx *Tx) readNames() error {
+	return namesBucket.scan(tx, numberKey(len(tx.index.spellings)+1), func(_, content []byte) (bool, error) {
+		tx.index.pushName(string(content))
+		return true, nil
+	})
 }
 
 func (x *index) push(m Mark) {

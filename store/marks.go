@@ -58,6 +58,13 @@ func decodeMark(b []byte) Mark {
 	}
 }
 
+func markOf(e *record.Event, rater, criterion Name) Mark {
+	return Mark{
+		Item: e.Item, Rater: rater, Criterion: criterion, imported: uint32(e.Import),
+		Round: uint16(e.Round), Kind: e.Kind, bits: uint8(flags(e)) | uint8(e.Purpose)<<purposeShift,
+	}
+}
+
 type markChunk struct {
 	number  int
 	content []byte
@@ -87,10 +94,7 @@ func (tx *Tx) addMark(e *record.Event) error {
 	if err != nil {
 		return err
 	}
-	mark := Mark{
-		Item: e.Item, Rater: rater, Criterion: criterion, imported: uint32(e.Import),
-		Round: uint16(e.Round), Kind: e.Kind, bits: uint8(flags(e)) | uint8(e.Purpose)<<purposeShift,
-	}
+	mark := markOf(e, rater, criterion)
 	tx.tail.content = mark.appendTo(tx.tail.content)
 	x.push(mark)
 	e.Seq = record.Seq(len(x.marks))

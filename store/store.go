@@ -75,7 +75,7 @@ func Open(path string) (*Store, error) {
 		case err != nil:
 			return err
 		case !found:
-			return problem.New("not a jury database").At(path, 0).Fix("move it away, or restore the study from a backup")
+			return problem.New("not a jury database").At(path, 0).Fix("if it replaced the study's file, restore a backup with: jury restore FILE DIR")
 		case id.Format > Format:
 			return problem.New("written by a newer jury (format %d; this one reads up to %d)", id.Format, Format).
 				At(path, 0).Fix("upgrade jury")
@@ -98,5 +98,9 @@ var ErrDamaged = errors.New("the database is damaged")
 
 func damaged(path, format string, args ...any) error {
 	return problem.New("%w: %s", ErrDamaged, fmt.Sprintf(format, args...)).At(path, 0).
-		Fix("keep this file, and restore the study from a backup")
+		Fix("keep this file, and run: jury check")
+}
+
+func indexDamaged(path string) error {
+	return problem.New("%w", ErrIndex).At(path, 0).Fix("rebuild it with: jury check --repair")
 }

@@ -28,7 +28,8 @@ type Tx struct {
 type access int
 
 const (
-	reading access = iota
+	reading   access = iota
+	salvaging        // reading, even if the file is cut short
 	writing
 	creating
 )
@@ -79,7 +80,7 @@ func transact(path string, mode access, fn func(*Tx) error) (err error) {
 	var file *os.File
 	var size int64
 	options := &bolt.Options{
-		ReadOnly: mode == reading, NoStatistics: true,
+		ReadOnly: mode <= salvaging, NoStatistics: true,
 		OpenFile: func(name string, flags int, perm os.FileMode) (_ *os.File, err error) {
 			if mode != creating {
 				flags &^= os.O_CREATE
@@ -118,12 +119,12 @@ func transact(path string, mode access, fn func(*Tx) error) (err error) {
 		return explain(path, err)
 	}
 	defer db.Close()
-	tx, err := db.Begin(mode != reading)
+	tx, err := db.Begin(!options.ReadOnly)
 	if err != nil {
 		return explain(path, err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if mode != creating && tx.Size() > size {
+	if mode != creating && mode != salvaging && tx.Size() > size {
 		return damaged(path, "the file is cut short, at %d of %d bytes", size, tx.Size())
 	}
 	open := &Tx{bolt: tx, path: path}

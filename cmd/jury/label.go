@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,7 +74,7 @@ func (f *labelFlags) run(cmd *cobra.Command, path string) error {
 		if filepath.Clean(s.Dir) != "." {
 			at = " " + visible.ShellWord(s.Dir)
 		}
-		printLines(cmd, []string{fmt.Sprintf("Your work is saved. Go on with: jury label%s    See the results with: jury results%[1]s", at)})
+		printLines(cmd, []string{"Your work is saved. Go on with: jury label" + at, "See the results with: jury results" + at})
 	}
 	return err
 }
@@ -159,4 +158,3 @@ func (f *labelFlags) askRubric(cmd *cobra.Command) error {
 	}
 	return err
 }
-

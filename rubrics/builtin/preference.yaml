@@ -19,7 +19,7 @@ criteria:
             response_b: Friday's meeting is moving to Monday
             why: Both are one line, but only B tells the reader the news.
       - value: tie
-        definition: Both are acceptable, and neither is better.
+        definition: Both will do; no favourite.
         examples:
           - prompt: What is the capital of Canada?
             response_a: Ottawa.

@@ -144,6 +144,14 @@ func digit(row int) string {
 func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	cmd, handled := s.keys().Press(msg)
 	if !handled && s.input != nil {
+		// Typing replaces a suggestion, as it would if that were selected.
+		if key, pressed := msg.(tea.KeyPressMsg); pressed {
+			q := s.questions[0]
+			if key.Text != "" && q.Suggestion != "" {
+				s.input = widget.NewInput(q.Label, "")
+			}
+			q.Suggestion = ""
+		}
 		s.input.Update(msg)
 	}
 	return cmd
