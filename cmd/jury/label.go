@@ -11,6 +11,7 @@ import (
 	"github.com/jury/jury/internal/app"
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/ingest"
+	"github.com/jury/jury/internal/pack"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/visible"
@@ -56,6 +57,9 @@ func (f *labelFlags) run(cmd *cobra.Command, path string) error {
 	}
 	if err := study.CheckName(f.as); err != nil && f.as != "" { // before a study is made for nobody
 		return err
+	}
+	if pack.Is(path) {
+		return runPack(cmd, path, f.as, func(p *pack.File) (screen.Screen, error) { return app.LabelPack(p, f.practise) })
 	}
 	s, err := f.open(cmd, path)
 	if s == nil || err != nil {

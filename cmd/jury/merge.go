@@ -21,7 +21,7 @@ func mergeCommand() *cobra.Command {
 		Long: `Brings in the labels, notes, flags, comments and decisions from files that jury pack wrote. Merge them half done,
 in any order and as often as you like: nothing is doubled. Decisions that conflict go back to review.
 A file that is refused adds nothing, and does not stop the others. From a workbook, every cell that can be used is.`,
-		Example: "  jury merge ana.jury ben.jury lee.xlsx",
+		Example: "  jury merge ana.pack ben.pack lee.xlsx",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s, err := openStudy(cmd, ".")

@@ -10,7 +10,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"strconv"
 
 	"github.com/gofrs/flock"
 
@@ -29,6 +28,7 @@ const (
 	sealAt     = len(magic + "1 ")
 	sealLayout = "%012d %08x\n"
 	sealSize   = 12 + 1 + 8 + 1
+	sumLayout  = "%08x "
 	sumSize    = 8 + 1
 
 	// MaxSize is the most bytes in a pack.
@@ -46,7 +46,7 @@ func (s seal) bytes() []byte { return fmt.Appendf(nil, sealLayout, s.length, s.s
 func (s *seal) line(record any) ([]byte, error) {
 	content, err := json.Marshal(record)
 	s.sum = crc32.Update(s.sum, crc32.IEEETable, content)
-	line := fmt.Appendf(nil, "%08x %s\n", s.sum, content)
+	line := fmt.Appendf(nil, sumLayout+"%s\n", s.sum, content)
 	if s.length += int64(len(line)); s.length > MaxSize {
 		return nil, errTooLarge()
 	}
@@ -132,7 +132,7 @@ func readRecords(path string) (records [][]byte, s seal, err error) {
 		}
 		content := line[sumSize : len(line)-1]
 		sum = crc32.Update(sum, crc32.IEEETable, content)
-		if written, err := strconv.ParseUint(string(line[:sumSize-1]), 16, 32); err != nil || uint32(written) != sum {
+		if !bytes.HasPrefix(line, fmt.Appendf(nil, sumLayout, sum)) {
 			return nil, s, errDamaged(path, len(records)+2, "this line does not match its checksum")
 		}
 		records = append(records, content)

@@ -97,7 +97,7 @@ func (d *draft) gather(order Order, until time.Time) error {
 	settings := d.actor.Study.Settings()
 	d.head = Head{
 		ID: m.ID, Rater: m.Rater, Written: m.Written, Round: m.Round, Rubric: loan.Rubric, Title: settings.Title,
-		ContentWarning: strings.TrimSpace(settings.ContentWarning + " " + loan.Rubric.ContentWarning),
+		ContentWarning: strings.TrimSpace(settings.ContentWarning + "\n\n" + loan.Rubric.ContentWarning),
 		DailyCap:       settings.DailyCap, BreakMinutes: settings.BreakMinutes,
 	}
 	if err := d.deal(loan); err != nil {
