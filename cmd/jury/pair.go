@@ -11,6 +11,7 @@ import (
 	"github.com/jury/jury/internal/pair"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/tui/screen"
 )
 
 func init() { register(groupTeam, pairCommand) }
@@ -87,17 +88,27 @@ func (f *pairFlags) run(cmd *cobra.Command) error {
 		}
 		return err
 	}
-	seat, err := pair.NewSeat(actor, f.raters...)
-	if err != nil {
-		return err
-	}
+	return f.join(cmd, s)
+}
+
+func (f *pairFlags) join(cmd *cobra.Command, s *study.Study) error {
 	if !app.Interactive() {
 		return problem.New("a pair session needs a terminal, and the output is not one").Fix("to start one for others, add --detach")
 	}
-	if err := f.start(actor); err != nil {
+	var seat *pair.Seat
+	pairing, err := app.AsRater(s, f.as, func(actor *study.Actor) (_ screen.Screen, err error) {
+		if seat, err = pair.NewSeat(actor, f.raters...); err != nil {
+			return nil, err
+		}
+		return app.PairAt(actor, seat), f.start(actor)
+	})
+	if err != nil {
 		return err
 	}
-	return errors.Join(app.Run(cmd.Context(), app.PairAt(actor, seat)), seat.Leave())
+	if err = app.Run(cmd.Context(), pairing); err == nil && seat != nil {
+		return seat.Leave() // after ctrl+c too
+	}
+	return err
 }
 
 // start makes do with the open session, unless the flags ask for particular items.

@@ -9,7 +9,9 @@ import (
 	"github.com/jury/jury/internal/app"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/review"
+	"github.com/jury/jury/internal/study"
 	reviewscreen "github.com/jury/jury/tui/review"
+	"github.com/jury/jury/tui/screen"
 )
 
 func init() { register(groupResults, reviewCommand) }
@@ -61,13 +63,12 @@ func (f *reviewFlags) reviewStudy(cmd *cobra.Command, dir string) error {
 	if rubric, _ := s.Rubric(); f.screen.Filter.Criterion != "" && rubric.Criterion(f.screen.Filter.Criterion) == nil {
 		return problem.New("the rubric has no criterion %q", f.screen.Filter.Criterion).Fix("it has %s", strings.Join(rubric.IDs(), ", "))
 	}
-	actor, err := s.Local(f.as)
+	reviewing, err := app.AsRater(s, f.as, func(actor *study.Actor) (screen.Screen, error) {
+		source, err := review.For(actor, f.filter, f.unblind)
+		return app.ReviewOf(actor, source, f.screen), err
+	})
 	if err != nil {
 		return err
 	}
-	source, err := review.For(actor, f.filter, f.unblind)
-	if err != nil {
-		return err
-	}
-	return app.Run(cmd.Context(), app.ReviewOf(actor, source, f.screen))
+	return app.Run(cmd.Context(), reviewing)
 }

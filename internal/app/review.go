@@ -22,6 +22,9 @@ func Review(a *study.Actor) screen.Screen {
 // ReviewOf is Review for a part of the cases.
 func ReviewOf(a *study.Actor, source *review.Review, options reviewscreen.Options) screen.Screen {
 	options.Title, options.Reviewer, options.Proposals = a.Study.Settings().Title, a.Name, proposalsFor(a)
+	if a.Lead() {
+		options.Unblind = source.Unblind
+	}
 	return reviewscreen.New(source, options)
 }
 

@@ -38,6 +38,9 @@ func For(actor *study.Actor, filter Filter, unblind bool) (*Review, error) {
 	return &Review{actor: actor, filter: filter, unblind: unblind}, nil
 }
 
+// Unblind is For's unblind, from the next Agenda on. For anyone but a lead it does nothing.
+func (r *Review) Unblind() { r.unblind = r.actor.Lead() }
+
 // Case implements the review screen's Source, as do the methods below.
 func (r *Review) Case(key blind.CaseKey) (blind.Case, error) {
 	opened, err := r.Open(key)

@@ -1,6 +1,7 @@
 package discuss
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -27,6 +28,14 @@ func said(c *rubrics.Criterion, o blind.Opinion) string {
 		return answer.Words(c, o.Blind) + " → not asked"
 	}
 	return answer.Words(c, o.Blind) + " → " + answer.Words(c, o.Now)
+}
+
+// rounded keeps a mean short.
+func rounded(v rubrics.Value) rubrics.Value {
+	if x, ok := v.Number(); ok {
+		return rubrics.Number(math.Round(x*100) / 100)
+	}
+	return v
 }
 
 // Votes is everyone's answer on one line.
@@ -101,7 +110,7 @@ func opinions(th *theme.Theme, c *blind.Case, spans *overlay, width int, whole b
 		lines = append(lines, widget.Indent("  ", below)...)
 	}
 	if !c.Consensus.IsZero() && len(c.Decisions) == 0 && len(c.Opinions) > 1 {
-		lines = append(lines, widget.Styled(th.Faint, prose.Wrap(th, "consensus "+answer.Words(c.Criterion(), c.Consensus), width))...)
+		lines = append(lines, widget.Styled(th.Faint, prose.Wrap(th, "consensus "+answer.Words(c.Criterion(), rounded(c.Consensus)), width))...)
 	}
 	return lines
 }

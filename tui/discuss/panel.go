@@ -5,6 +5,7 @@ package discuss
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -26,8 +27,8 @@ type Acts struct {
 // Panel is one case on screen.
 type Panel struct {
 	Acts
-	// Talk is what remarks are called, as in "chat".
-	Talk string
+	// Talk is what one remark is called, and what all are.
+	Talk struct{ Line, Pane string }
 	// Overview, if it has more than one entry, shows how each criterion of the card stands.
 	Overview []blind.Entry
 	Notice   Notice
@@ -76,10 +77,10 @@ func (p *Panel) keys(own widget.Keys, leave widget.Key) widget.Keys {
 	}
 	c := &p.shown
 	return WithHelp(slices.Concat(widget.Keys{widget.Act("s", "settle", p.settle)}, own, widget.Keys{
-		widget.Act("c", p.Talk, p.comment),
-		widget.Act("d", "differ", func() { p.askCause(blind.Decision{}) }),
-		widget.Act("x", "make example", p.makeExample).If(p.Suggest != nil),
+		widget.Act("c", strings.ToLower(p.Talk.Line), p.comment),
+		widget.Act("x", "example", p.makeExample).If(p.Suggest != nil),
 		widget.Act("w", "reword", p.reword).If(p.Suggest != nil),
+		widget.Act("d", "agree to differ", p.differ),
 		widget.Act("a", "change my answer", p.relabel).If(p.Relabel != nil && c.Mine != nil),
 		widget.Bind("e", "rubric in full", func() tea.Cmd { return screen.Push(answer.Examples(c.Instructions, c.Criterion())) }),
 		widget.Bind("l", "answers and remarks in full", func() tea.Cmd { return screen.Push(inFull(*c)) }).Quiet(),

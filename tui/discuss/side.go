@@ -35,7 +35,7 @@ func (s side) Column(th *theme.Theme, width, height int) []string {
 	if forRubric <= leastBox {
 		forAnswers, forRubric = forAnswers+forRubric, 0
 	}
-	return slices.Concat(s.answerBox(th, answers, width, forAnswers), s.rubricBox(th, width, forRubric), Tail(th, title(s.Talk), talk, width, forTalk))
+	return slices.Concat(s.answerBox(th, answers, width, forAnswers), s.rubricBox(th, width, forRubric), Tail(th, s.Talk.Pane, talk, width, forTalk))
 }
 
 // Strip implements card.Side.
@@ -53,7 +53,7 @@ func (s side) Strip(th *theme.Theme, width, most int) []string {
 		boxes = append(boxes, s.rubricBox(th, each, most))
 	}
 	if count > 1 && talking {
-		boxes = append(boxes, Tail(th, title(s.Talk), Remarks(th, s.shown.Comments, each-widget.BoxColumns), each, most))
+		boxes = append(boxes, Tail(th, s.Talk.Pane, Remarks(th, s.shown.Comments, each-widget.BoxColumns), each, most))
 	}
 	return widget.Beside(boxes...)
 }
@@ -69,7 +69,7 @@ func (s side) answerLines(th *theme.Theme, width int) []string {
 	if len(s.Overview) < 2 {
 		return lines
 	}
-	lines = append(lines, "")
+	lines = append(lines, "", th.Accent.Render("←→")+th.Faint.Render(" criterion"))
 	for _, e := range s.Overview {
 		text := th.Spread(visible.Line(e.Title), Standing(th, e), width-2)
 		if e.Criterion == c.CaseKey.Criterion {
@@ -100,14 +100,17 @@ func (s side) rubricBox(th *theme.Theme, width, height int) []string {
 	}
 	var lines []string
 	box := widget.Box{Title: "Rubric"}
-	for _, most := range []struct{ question, chosen, other int }{{all, all, all}, {all, all, 1}, {2, 3, 1}, {2, 2, 1}, {1, 2, 0}, {1, 1, 0}} {
+	for _, most := range []struct{ question, chosen, other int }{{all, all, all}, {all, all, 1}, {2, 3, 1}, {2, 2, 1}, {2, 3, 0}, {1, 2, 0}, {1, 1, 0}} {
 		inner := width - widget.BoxColumns
 		lines = clip(th, prose.Wrap(th, c.Question, inner), inner, most.question)
+		if c.Range != nil {
+			lines = append(lines, th.Faint.Render(c.Accepts()))
+		}
 		for _, level := range topDown(c) {
 			if slices.Contains(chosen, level.Value) {
 				lines = append(lines, levelLines(th, c, level, th.Accent+theme.Bold, "", inner, most.chosen)...)
 			} else {
-				lines = append(lines, levelLines(th, c, level, th.Faint, th.Faint, inner, most.other)...)
+				lines = append(lines, levelLines(th, c, level, theme.Bold, th.Faint, inner, most.other)...)
 			}
 		}
 		if len(lines) <= room {

@@ -79,6 +79,9 @@ func (p *Panel) fill(title string, sheet blind.Sheet, at int, keys widget.Keys, 
 // pick asks for one value of a criterion, whatever its conditions.
 func (p *Panel) pick(title string, c rubrics.Criterion, start rubrics.Value, keys widget.Keys, then func(v rubrics.Value, note string)) {
 	c.When, c.RequireNote = nil, nil
+	if _, err := c.Parse(start.String()); err != nil { // a mean may lie between two levels
+		start = rubrics.Value{}
+	}
 	sheet := blind.Sheet{Criteria: []*rubrics.Criterion{&c}, Answers: []rubrics.Value{start}}
 	p.fill(title, sheet, 0, keys, func(s blind.Sheet) { then(s.Answers[0], s.Note) })
 }
@@ -94,25 +97,26 @@ func (p *Panel) write(title, label, start string, save func(text string)) {
 }
 
 func (p *Panel) comment() {
-	p.write("", title(p.Talk), "", func(text string) { p.finish(p.Comment(text), "") })
+	p.write("", p.Talk.Line, "", func(text string) { p.finish(p.Comment(text), "") })
 }
-
-func title(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 // standingValue is the best answer so far, and the reason given for it.
 func (p *Panel) standingValue() (rubrics.Value, string) {
 	if len(p.shown.Decisions) == 1 {
 		return p.shown.Decisions[0].Value, p.shown.Decisions[0].Note
 	}
-	return p.shown.Consensus, ""
+	return rounded(p.shown.Consensus), ""
 }
 
 func (p *Panel) settle() {
 	start, _ := p.standingValue()
-	p.pick("Settle on which answer?", *p.shown.Criterion(), p.overlay.start(start), nil, func(v rubrics.Value, note string) {
+	differ := widget.Keys{widget.Act("d", "agree to differ", p.differ)}
+	p.pick("Settle on which answer? Or press d to agree to differ.", *p.shown.Criterion(), p.overlay.start(start), differ, func(v rubrics.Value, note string) {
 		p.askCause(blind.Decision{Value: v, Note: note})
 	})
 }
+
+func (p *Panel) differ() { p.askCause(blind.Decision{}) }
 
 func (p *Panel) askCause(d blind.Decision) {
 	decide := func(cause string) func() {
@@ -154,9 +158,6 @@ func (p *Panel) pickLevel(title string, keys widget.Keys, then func(level rubric
 	start, _ := p.standingValue()
 	if c.Compound() {
 		c.Type, start = rubrics.Choice, rubrics.Value{}
-	}
-	if _, err := c.Parse(start.String()); err != nil { // a mean may lie between two levels
-		start = rubrics.Value{}
 	}
 	p.pick(title, c, start, keys, then)
 }

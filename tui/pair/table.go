@@ -22,7 +22,7 @@ type table struct {
 }
 
 func (t *table) init(s *Screen) {
-	t.Screen, t.panel.Talk = s, "chat"
+	t.Screen, t.panel.Talk.Line, t.panel.Talk.Pane = s, "Chat", "Chat"
 	t.panel.Comment = func(text string) error { return s.take(s.seat.Say(t.item.Position, text)) }
 	t.panel.Decide = func(d blind.Decision) error {
 		return s.take(s.seat.Decide(t.item.Position, t.panel.Case().Criterion().ID, d))
@@ -76,7 +76,7 @@ func widest(topics []blind.Topic) (at int) {
 func (t *table) keys() (own widget.Keys, leave widget.Key) {
 	m, count := &t.meeting, len(t.item.Topics)
 	turn := func(by int) func() { return func() { t.at = (t.at + by + count) % count } }
-	criteria := widget.Keys{widget.Act("right", "criterion", turn(1)).As("←→").If(count > 1), widget.Act("left", "", turn(-1)), t.proposalsKey()}
+	criteria := widget.Keys{widget.Act("right", "criterion", turn(1)).As("←→").If(count > 1).Quiet(), widget.Act("left", "", turn(-1)), t.proposalsKey()}
 	switch {
 	case t.recalling:
 		return criteria, widget.Act("q esc", "summary", func() { t.recalling = false })

@@ -55,7 +55,8 @@ func (s *Screen) keys() widget.Keys {
 	cycle := func(key, help string, field *string, of func(*blind.Entry) []string) widget.Key {
 		return widget.Act(key, help, func() { *field = after(*field, choices(s.agenda.Entries, of)); s.refilter() }).Quiet()
 	}
-	return screen.WithHelp(append(s.list.Keys(len(s.queue)), open, widget.Act("f", "what to fix", toFixes), proposals,
+	unblind := widget.Bind("U", "unblind", func() tea.Cmd { s.Unblind(); return s.load() }).If(s.Unblind != nil && s.agenda.Held > 0)
+	return screen.WithHelp(append(s.list.Keys(len(s.queue)), open, widget.Act("f", "what to fix", toFixes), proposals, unblind,
 		widget.Act("s", "show open, flagged, decided or all cases", func() { f.Show = after(f.show(), Shows); s.refilter() }).Quiet(),
 		cycle("c", "filter by criterion", &f.Criterion, criterionOf),
 		cycle("r", "filter by rater", &f.Rater, ratersOf),
@@ -113,6 +114,10 @@ func (s *Screen) queueBox(th *theme.Theme, width, height int) (widget.Box, []str
 
 func (s *Screen) whyEmpty() string {
 	switch f := s.Filter; {
+	case len(s.agenda.Entries) == 0 && s.agenda.Held > 0 && s.Unblind != nil:
+		return "Label them first or, if you are not one of the raters, press U to unblind. That is recorded, and no label of yours on an item that you open counts as blind."
+	case len(s.agenda.Entries) == 0 && s.agenda.Held > 0:
+		return "Nothing to review among the items that you have labeled."
 	case len(s.agenda.Entries) == 0:
 		return "Nothing to review. An item comes here when two raters differ on it, or one flags it."
 	case f.show() == Shows[0] && f.Criterion+f.Rater+f.round == "":

@@ -16,6 +16,8 @@ import (
 type Options struct {
 	Title, Reviewer string
 	Filter          Filter
+	// Unblind, for a lead, makes the Source list the items that it holds back.
+	Unblind func()
 	// Proposals, for a lead, makes the screen that applies raters' changes to the rubric.
 	Proposals func() screen.Screen
 }
@@ -50,7 +52,7 @@ type Screen struct {
 // New makes the screen.
 func New(source Source, options Options) *Screen {
 	s := &Screen{Options: options, source: source}
-	s.panel.Talk = "comment"
+	s.panel.Talk.Line, s.panel.Talk.Pane = "Comment", "Comments"
 	s.panel.Comment = func(text string) error { return s.take(source.Comment(s.key(), text)) }
 	s.panel.Decide = func(d blind.Decision) error { return s.take(source.Decide(s.key(), d)) }
 	s.panel.Relabel = func(v blind.Vote) error { return s.take(source.Relabel(s.key(), v)) }
@@ -124,7 +126,7 @@ func (s *Screen) caseKeys() widget.Keys {
 		widget.Act("enter", "next", s.openNext),
 		widget.Act("right", "the case after, before", func() { s.open(at + 1) }).As("→ ←").If(at+1 < len(s.queue)).Quiet(),
 		widget.Act("left", "", func() { s.open(at - 1) }).If(at > 0),
-		widget.Act("u", "reopen", func() { s.panel.Notice.Set(s.take(s.source.Reopen(s.key())), "Reopened.") }).If(len(s.panel.Case().Decisions) > 0),
+		widget.Act("u", "reopen", func() { s.panel.Notice.Set(s.take(s.source.Reopen(s.key())), "Reopened.") }).If(len(s.panel.Case().Decisions) > 0).Quiet(),
 	}
 }
 
