@@ -190,3 +190,32 @@ func (p *Panel) alphaBy(padLevels []int32, between func(k, l int32) float64, fro
 	point.observed *= 1 - 1/labels
 	return Estimate{Value: point.coefficient(), N: p.n}.bounded(p.prompts, -1, 1, run.padded)
 }
+
+// StandingsBy is [Table.Standings] for answers that can match in part. Agreement is the mean
+// likeness, from 0 to 1, of a rater's answer to the others', and is not corrected for chance.
+func (t *Table) StandingsBy(like func(a, b int32) float64) []Standing {
+	alike, exact := make([]Average, t.Raters), make([]Average, t.Raters)
+	var likes, equals []float64
+	for i := range byPrompt(t.Len(), t.Prompts) {
+		labels := t.Item(i)
+		if len(labels) < 2 {
+			continue
+		}
+		likes, equals = append(likes[:0], make([]float64, len(labels))...), append(equals[:0], make([]float64, len(labels))...)
+		for j, a := range labels {
+			for k, b := range labels[:j] {
+				near, equal := like(a.Level, b.Level), oneIf(a.Level == b.Level)
+				likes[j], likes[k], equals[j], equals[k] = likes[j]+near, likes[k]+near, equals[j]+equal, equals[k]+equal
+			}
+		}
+		for j, label := range labels {
+			alike[label.Rater].Add(likes[j]/float64(len(labels)-1), t.Prompt(i))
+			exact[label.Rater].Add(equals[j]/float64(len(labels)-1), t.Prompt(i))
+		}
+	}
+	standings := make([]Standing, t.Raters)
+	for r := range standings {
+		standings[r] = Standing{alike[r].Estimate(0, 1), exact[r].Estimate(0, 1), Undefined(WrongScale, exact[r].n)}
+	}
+	return standings
+}

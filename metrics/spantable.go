@@ -58,6 +58,27 @@ func (t SpanTable) Alpha(lengths []int32) Estimate {
 	return Design{Prompts: t.Prompts}.codePointAlpha(texts)
 }
 
+// LabelAlpha is as Alpha, with only the spans of one label.
+func (t SpanTable) LabelAlpha(label int32, lengths []int32) Estimate {
+	texts := make([]coverage, t.Len())
+	var answers [][]Span
+	var spans []Span
+	for i := range texts {
+		answers, spans = answers[:0], spans[:0]
+		for _, given := range t.Item(i) {
+			start := len(spans)
+			for _, span := range t.Answers[given.Level] {
+				if span.Label == label {
+					spans = append(spans, span)
+				}
+			}
+			answers = append(answers, spans[start:])
+		}
+		texts[i] = cover(answers, lengths[i])
+	}
+	return Design{Prompts: t.Prompts}.codePointAlpha(texts)
+}
+
 // coverage sums over the code points of a text, of which c of m raters marked each.
 type coverage struct {
 	labels float64 // Σ m

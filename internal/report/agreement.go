@@ -14,6 +14,9 @@ type Summary struct {
 	Headline  metrics.Estimate `json:"headline"`  // the coefficient that the gate tests
 	Exact     metrics.Estimate `json:"exact"`
 	WithinOne metrics.Estimate `json:"within_one"`
+	Overlap
+
+	classes []metrics.Detection // of spans, by label
 }
 
 // Agreement is every measure of agreement among all raters.
@@ -32,9 +35,13 @@ type Agreement struct {
 	metrics.ICC
 	Spread   *metrics.Spread    `json:"spread,omitempty"`    // nil on a scale without steps
 	PerLevel []metrics.Estimate `json:"per_level,omitempty"` // nil on a range
+	ByLabel  []ByLabel          `json:"per_label,omitempty"` // on a multi or spans
 }
 
 func (c *Criterion) agreement() Agreement {
+	if c.kind.shape != nil {
+		return c.compoundAgreement()
+	}
 	p := c.blind.Panel()
 	a := Agreement{
 		Summary:         c.summarize(&c.blind.Table, p),
@@ -57,6 +64,13 @@ func (c *Criterion) agreement() Agreement {
 	return a
 }
 
+func (c *Criterion) summaryOf(t *table) Summary {
+	if c.kind.shape != nil {
+		return c.compoundSummary(t)
+	}
+	return c.summarize(&t.Table, t.Panel())
+}
+
 func (c *Criterion) summarize(t *metrics.Table, p *metrics.Panel) Summary {
 	s := Summary{Items: p.N(), Exact: p.Exact(), WithinOne: p.WithinOne(), Statistic: c.PairStatistic()}
 	switch raters := activeRaters(t); {
@@ -75,6 +89,8 @@ func (c *Criterion) summarize(t *metrics.Table, p *metrics.Panel) Summary {
 // PairStatistic names the coefficient that best describes two raters on this criterion.
 func (c *Criterion) PairStatistic() string {
 	switch {
+	case c.kind.shape != nil:
+		return c.kind.shape.pairwise
 	case c.Scale.Kind == metrics.Continuous:
 		return "interval alpha"
 	case c.kind.weights == metrics.Linear:
@@ -87,7 +103,7 @@ func (c *Criterion) afterDiscussion(blind, current *table) *Summary {
 	if blind == current {
 		return nil
 	}
-	after := c.summarize(&current.Table, current.Panel())
+	after := c.summaryOf(current)
 	return &after
 }
 
@@ -114,7 +130,7 @@ func (c *Criterion) rounds() (rounds []Round) {
 		blind, current := c.report.tables(c.series, in)
 		round := Round{
 			Number: number, Versions: c.series.numbers(ByVersion, in), blind: blind,
-			Summary: c.summarize(&blind.Table, blind.Panel()), AfterDiscussion: c.afterDiscussion(blind, current),
+			Summary: c.summaryOf(blind), AfterDiscussion: c.afterDiscussion(blind, current),
 		}
 		if known := c.report.data.Rounds; number <= len(known) {
 			round.Repeat = known[number-1].Repeat

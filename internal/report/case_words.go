@@ -82,7 +82,7 @@ func (c *Case) Afterword() (out []string) {
 		}
 	}
 	if s := c.Settled; s != nil {
-		return append(out, strings.TrimSuffix("Settled as "+c.Consensus.String()+" by "+cmp.Or(s.By, "a lead")+": "+s.Note, ": "))
+		return append(out, strings.TrimSuffix("Settled as "+spell(c.Consensus)+" by "+cmp.Or(s.By, "a lead")+": "+s.Note, ": "))
 	}
 	return append(out, "Consensus: "+c.Outcome())
 }
@@ -101,6 +101,9 @@ func (g Given) Said() string {
 // Meaning is what the rubric says of a rater's first answer. A preference's definitions speak of
 // left and right, which differ from rater to rater, so it has none.
 func (c *Criterion) Meaning(g Given) string {
+	if c.Type == rubrics.Spans {
+		return strings.Join(cmp.Or(g.Blind, g.Later).Levels(), ", ")
+	}
 	at := c.Position(cmp.Or(g.Blind, g.Later))
 	if at < 0 || c.Type == rubrics.Preference {
 		return ""
@@ -112,11 +115,11 @@ func (c *Criterion) Meaning(g Given) string {
 func (g Given) String() string {
 	switch {
 	case g.Later.IsZero():
-		return g.Blind.String()
+		return spell(g.Blind)
 	case g.Blind.IsZero():
-		return g.Later.String() + " (not blind)"
+		return spell(g.Later) + " (not blind)"
 	}
-	return g.Blind.String() + " → " + g.Later.String()
+	return spell(g.Blind) + " → " + spell(g.Later)
 }
 
 // Votes writes a case's labels on one line: by rater if they are few, else counted.
@@ -143,7 +146,7 @@ func (c *Case) Votes() string {
 
 // Outcome writes a case's consensus.
 func (c *Case) Outcome() string {
-	text := c.Consensus.String()
+	text := spell(c.Consensus)
 	if x, ok := c.Consensus.Number(); ok && len(text) > len(Plain.Number(x)) {
 		text = Plain.Number(x)
 	}

@@ -64,7 +64,7 @@ func (c *Criterion) list(t *table, pick func(item int32, labels []metrics.Label,
 	keys, held := make([]uint64, 0, t.Len()), 0 // memory that is never touched costs nothing
 	for i, item := range t.items {
 		labels := t.Item(i)
-		width := c.kind.width(c.Scale, labels)
+		width := c.width(labels)
 		switch {
 		case !pick(item, labels, width):
 		case c.report.holds(item):
@@ -85,11 +85,11 @@ func (c *Criterion) disagreements() Listing {
 func (c *Criterion) InCell(pair *Pair, row, column int) Listing {
 	return c.list(c.blind, func(_ int32, labels []metrics.Label, _ float64) bool {
 		for _, a := range labels {
-			if int(c.bandOf[a.Level]) != row || pair != nil && a.Rater != pair.a {
+			if pair != nil && a.Rater != pair.a {
 				continue
 			}
 			for _, b := range labels {
-				if int(c.bandOf[b.Level]) == column && b.Rater != a.Rater && (pair == nil || b.Rater == pair.b) {
+				if b.Rater != a.Rater && (pair == nil || b.Rater == pair.b) && c.meets(a.Level, b.Level, row, column) {
 					return true
 				}
 			}
@@ -218,8 +218,8 @@ func (c *Criterion) caseOf(no record.ItemNo) Case {
 			out.Meta = append(out.Meta, f)
 		}
 	}
-	if answer := c.answers[at]; answer.Reason == 0 {
-		out.Consensus = c.series.value(answer.Value)
+	if c.answers[at].Reason == 0 {
+		out.Consensus = c.consensusAt(at)
 	}
 	if settled, ok := c.series.Settled[item]; ok {
 		settled.Note = r.data.masked(settled.Note)

@@ -44,6 +44,10 @@ type Composition struct {
 const middlingFrom, middlingTo = 0.375, 0.625
 
 func (c *Criterion) findConsensus() {
+	if c.kind.shape != nil {
+		c.findCompoundConsensus()
+		return
+	}
 	t, out := c.current, &c.Consensus
 	answer := c.consensusMethod()
 	c.answers, out.Counts = make([]metrics.Answer, t.Len()), make([]int, len(c.Bands))
@@ -97,7 +101,7 @@ func (c *Criterion) consensusMethod() func(i int) metrics.Answer {
 	}
 	out.Method = cmp.Or(strings.ToLower(asked), usual)
 	if (out.Method == mean || out.Method == median) && !c.Scale.HasNumbers() ||
-		out.Method == dawidSkene && c.Scale.Kind == metrics.Continuous {
+		out.Method == dawidSkene && (c.Scale.Kind == metrics.Continuous || c.Compound()) {
 		out.Method, out.Note = usual, "The consensus is by "+usual+" here, since "+out.Method+" does not suit these answers."
 	}
 	each := func(f func([]metrics.Label) metrics.Answer) func(int) metrics.Answer {
@@ -169,7 +173,7 @@ func (r *Report) Answers() iter.Seq[Answer] {
 func (c *Criterion) answer(a Answer, at int) Answer {
 	a.Criterion, a.Method, a.Labels = c.ID, c.Consensus.Method, len(c.current.Item(at))
 	if a.Reason = c.answers[at].Reason; a.Reason == 0 {
-		a.Value = c.series.value(c.answers[at].Value)
+		a.Value = c.consensusAt(at)
 	}
 	if _, ok := c.series.Settled[int32(a.No)-1]; ok {
 		a.Method = settled

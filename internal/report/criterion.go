@@ -42,6 +42,7 @@ type Criterion struct {
 	Models        *Models // nil if there are none, or they are hidden
 	Bias          Bias
 	Judges        []*Judge
+	Company       *Company // nil without judges
 
 	report         *Report
 	series         *Series
@@ -49,6 +50,8 @@ type Criterion struct {
 	bandOf         []int32
 	blind, current *table
 	answers        []metrics.Answer // per item of current
+	agreed         []marks          // likewise, in place of their values, on a multi or spans
+	sample         draw             // zero, unless its figures are to be weighted
 }
 
 func (r *Report) newCriterion(s *Series, of kind) *Criterion {
@@ -76,6 +79,7 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 	wg.Wait()
 	c.Unpaired = c.Items - c.Agreement.Items
 	c.Gate, c.Judges = c.gate(), c.judges()
+	c.Company = c.company()
 	return c
 }
 

@@ -53,6 +53,7 @@ type Series struct {
 	Earlier   bool // the rubric has since changed its levels, or dropped it
 	Scale     metrics.Scale
 	Values    []rubrics.Value // the answer that each level stands for
+	marks     []marks         // the same, decoded, on a multi or spans
 
 	Rows    []Row    // oldest first; a later row replaces an earlier one of its rater and item
 	Details []Detail // per row; nil if every one would be zero
@@ -119,10 +120,10 @@ func (s *Series) setLevels(answers []rubrics.Value) {
 // setScale gives the series its Scale and Values, and returns the level of each of the answers.
 func (s *Series) setScale(answers []rubrics.Value) []int32 {
 	c, levels := s.Criterion, make([]int32, len(answers))
-	of, measured := kindOf(c)
+	of := kindOf(c)
 	switch {
-	case !measured:
-		s.Scale, s.Values = metrics.Nominal(len(answers)), answers
+	case of.shape != nil:
+		s.setCompoundScale(of.shape, answers)
 		for i := range levels {
 			levels[i] = int32(i)
 		}

@@ -45,6 +45,9 @@ type Drift struct {
 
 // step is the distance in steps from one level to another: a step is a level, or a fifth of a range.
 func (c *Criterion) step(from, to int32) float64 {
+	if c.kind.shape != nil {
+		return 1 - c.like(from, to)
+	}
 	if s := c.Scale; s.Kind == metrics.Continuous {
 		return (s.Values[to] - s.Values[from]) / (s.Max() - s.Min()) * rangeBands
 	}
@@ -54,6 +57,8 @@ func (c *Criterion) step(from, to int32) float64 {
 // closeness is how many steps off an answer may be and still match, and that in words.
 func (c *Criterion) closeness() (steps float64, words string) {
 	switch {
+	case c.kind.shape != nil:
+		return 0.5, "at least half alike"
 	case c.Scale.Kind == metrics.Continuous:
 		return 1, "within a fifth of the range"
 	case c.Ordered() && c.Scale.Len() >= minCloseLevels:
@@ -178,6 +183,9 @@ func (c *Criterion) furthestApart(item int32) []string {
 	if !ok {
 		t = c.current
 		at, _ = c.report.find(t, item)
+	}
+	if c.kind.shape != nil {
+		return c.disputed(t.Item(at))
 	}
 	lo, hi := extremes(t.Item(at))
 	return slices.Compact([]string{c.Bands[c.bandOf[lo]], c.Bands[c.bandOf[hi]]})

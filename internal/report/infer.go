@@ -50,6 +50,9 @@ func (a *assumptions) infer(id string, firsts []dataset.Label) (*rubrics.Criteri
 	if values == nil {
 		return nil, nil
 	}
+	if c, ok, err := guessCompound(id, firsts); ok {
+		return a.add(c), err
+	}
 	for _, guess := range guesses {
 		if c, ok := guess(id, values); ok {
 			return a.add(c), nil

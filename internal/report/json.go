@@ -68,6 +68,9 @@ func (j *jsonWriter) criterion(c *Criterion) {
 	j.field("id", c.ID)
 	j.field("type", c.Type)
 	j.field("levels", c.Bands)
+	if c.When != nil {
+		j.field("when", c.When)
+	}
 	j.field("current", !c.Earlier)
 	j.field("rubric_versions", orEmpty(c.Versions))
 	j.field("items", c.Items)
@@ -80,7 +83,7 @@ func (j *jsonWriter) criterion(c *Criterion) {
 	j.fields("agreement", c.Agreement)
 	j.field("after_discussion", c.AfterDiscussion)
 	j.field("confusion", c.Confusion)
-	entries(j, "pairs", c.EveryPair())
+	entries(j, "pairs", c.allPairs())
 	entries(j, "rounds", slices.Values(c.Rounds))
 	j.field("consensus", c.Consensus)
 	entries(j, "by_rater", slices.Values(c.Raters))
@@ -141,7 +144,7 @@ func appendValue(b []byte, v rubrics.Value) []byte {
 	switch v.Kind() {
 	case rubrics.KindNone:
 		return append(b, "null"...)
-	case rubrics.KindNumber:
+	case rubrics.KindNumber, rubrics.KindSpans:
 		return append(b, v.String()...)
 	}
 	return appendString(b, v.String())

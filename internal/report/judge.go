@@ -51,9 +51,7 @@ type Judge struct {
 	Correction   *metrics.Correction `json:"correction"` // nil if none can be fitted
 	CorrectedMAE metrics.Estimate    `json:"corrected_mae"`
 
-	Jaccard metrics.Estimate `json:"jaccard,omitzero"`
-	Alpha   metrics.Estimate `json:"alpha_code_points,omitzero"`
-	IoU     metrics.Estimate `json:"mean_iou,omitzero"`
+	Overlap
 
 	ECE         metrics.Estimate `json:"ece"`
 	Brier       metrics.Estimate `json:"brier"`
@@ -235,9 +233,7 @@ func (j *Judge) count(v *record.Verdict) Ruling {
 	case ruling.Valid == 0:
 		j.Failed++
 	case c.Compound():
-		for _, level := range setOf(c.Criterion, ruling.Value) {
-			j.Uses[level]++
-		}
+		ruling.marks.tally(j.Uses)
 	default:
 		j.Uses[c.bandAt(ruling.Score)]++
 	}
@@ -303,8 +299,6 @@ func (j *Judge) Compared() []Comparison {
 	return out
 }
 
-func (c *Criterion) consensusAt(at int) rubrics.Value { return c.series.value(c.answers[at].Value) }
-
 func (j *Judge) isMiss(p pairing) bool { return p.gap > j.allowedGap()+1e-9 }
 
 // allowedGap lets a numbered scale be off by half a level, or by as much as the gate allows on average.
@@ -327,8 +321,8 @@ func (j *Judge) Scored() metrics.Scored {
 	return s
 }
 
-// prompt numbers an item's prompt as package metrics wants it.
-func (r *Report) prompt(no record.ItemNo) int32 {
+// Prompt numbers an item's prompt as package metrics wants it.
+func (r *Report) Prompt(no record.ItemNo) int32 {
 	if r.prompts == nil {
 		return -1
 	}

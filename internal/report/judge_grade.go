@@ -99,12 +99,12 @@ func gradeSets(j *Judge, drawn draw) {
 	c := j.criterion
 	// An item with no consensus on one option may still have one on the others.
 	s := metrics.Selected{Options: len(c.Levels), Design: drawn.design(c.current, places(j.ruled))}
-	sets := each(c.Criterion, c.series.Values, setOf)
+	sets := setsOf(c.series.marks)
 	samples, compared := make([][]metrics.Set, len(j.ruled)), 0
 	for i, p := range j.ruled {
-		judge, human, tied := setOf(c.Criterion, p.Value), metrics.Set(nil), metrics.Set(nil)
+		judge, human, tied := p.marks.set, metrics.Set(nil), metrics.Set(nil)
 		if c.answers[p.at].Reason == 0 {
-			human = setOf(c.Criterion, c.consensusAt(p.at))
+			human = c.agreed[p.at].set
 			j.compared[compared].gap, compared = 1-metrics.Jaccard(judge, human), compared+1
 		} else {
 			human, tied = splitSet(sets, c.current.Item(p.at))
@@ -112,7 +112,7 @@ func gradeSets(j *Judge, drawn draw) {
 		s.Judge, s.Human, s.Tied = append(s.Judge, judge), append(s.Human, human), append(s.Tied, tied)
 		samples[i] = each(c.Criterion, p.verdict.Values(), setOf)
 	}
-	j.Accuracy, j.Kappa, j.Jaccard = s.ExactMatch(), s.Kappa(), s.Jaccard()
+	j.Accuracy, j.Kappa, j.Jaccard, j.Confusion = s.ExactMatch(), s.Kappa(), s.Jaccard(), c.confusionOf(j.answers())
 	j.setClasses(s.Classes())
 	options, all := s.Calibration(samples)
 	j.setConfidence(all)
@@ -120,7 +120,7 @@ func gradeSets(j *Judge, drawn draw) {
 		class := &j.Classes[option]
 		class.Kappa, class.ECE, class.Brier = s.Option(option).Kappa(metrics.Unweighted), options[option].ECE, options[option].Brier
 	}
-	altTestOn(j, sets, setOf, metrics.Jaccard)
+	j.compoundAltTest()
 }
 
 // splitSet gives the options that all of an item's raters chose, and those that only some did.
@@ -139,20 +139,27 @@ func splitSet(sets []metrics.Set, labels []metrics.Label) (chosen, tied metrics.
 
 func gradeSpans(j *Judge, _ draw) {
 	c := j.criterion
-	m := metrics.Marked{Labels: len(c.Levels), Design: j.design}
+	human, judge := j.answers()
 	samples, items := make([][][]metrics.Span, j.Items), make([]int32, j.Items)
 	for i, p := range j.compared {
-		judge, human := spansOf(c.Criterion, p.Value), spansOf(c.Criterion, c.consensusAt(p.at))
-		m.Judge, m.Human, items[i] = append(m.Judge, judge), append(m.Human, human), p.item
-		samples[i], j.compared[i].gap = each(c.Criterion, p.verdict.Values(), spansOf), 1-metrics.SpanF1(judge, human)
+		if items[i], j.compared[i].gap = p.item, 1-c.kind.shape.like(judge[i], human[i]); p.Valid > 1 {
+			samples[i] = each(c.Criterion, p.verdict.Values(), spansOf)
+		}
 	}
-	classes, iou := m.Classes()
-	j.setClasses(classes)
-	j.setConfidence(m.Calibration(samples))
-	if j.IoU, j.Alpha = iou, metrics.Undefined(metrics.WrongScale, j.Items); c.report.data.lengths(items) != nil {
-		j.Alpha = m.Alpha(c.report.data.lengths(items))
+	found := compareSpans(c, human, judge, items, j.design)
+	j.Overlap, j.Confusion = found.Overlap, c.confusionOf(human, judge)
+	j.setClasses(found.classes)
+	j.setConfidence(metrics.Marked{Human: spanListsOf(human), Design: j.design}.Calibration(samples))
+	j.compoundAltTest()
+}
+
+// answers lists both sides' answers to a multi or spans, on the items that were compared.
+func (j *Judge) answers() (human, judge []marks) {
+	human, judge = make([]marks, j.Items), make([]marks, j.Items)
+	for i, p := range j.compared {
+		human[i], judge[i] = j.criterion.agreed[p.at], p.marks
 	}
-	altTestOn(j, each(c.Criterion, c.series.Values, spansOf), spansOf, metrics.SpanF1)
+	return human, judge
 }
 
 // lengths gives the length of each item's response, or nil unless all are known.
@@ -177,15 +184,13 @@ func (j *Judge) eachBlind(visit func(at int, p pairing)) {
 	}
 }
 
-// altTestOn adds the judge's answers to the raters', which are by level.
-func altTestOn[T any](j *Judge, answers []T, read func(*rubrics.Criterion, rubrics.Value) T, like func(a, b T) float64) {
+// compoundAltTest numbers the judge's answers after the raters'.
+func (j *Judge) compoundAltTest() {
 	c := j.criterion
-	levels := slices.Repeat([]int32{-1}, c.blind.Len())
-	j.eachBlind(func(at int, p pairing) {
-		levels[at], answers = int32(len(answers)), append(answers, read(c.Criterion, p.Value))
-	})
+	levels, answers := slices.Repeat([]int32{-1}, c.blind.Len()), slices.Clone(c.series.marks)
+	j.eachBlind(func(at int, p pairing) { levels[at], answers = int32(len(answers)), append(answers, p.marks) })
 	j.setAltTest(func(epsilon float64) metrics.AltTest {
-		return c.blind.AltTestBy(levels, epsilon, func(a, b int32) float64 { return like(answers[a], answers[b]) })
+		return c.blind.AltTestBy(levels, epsilon, func(a, b int32) float64 { return c.kind.shape.like(answers[a], answers[b]) })
 	})
 }
 
@@ -198,10 +203,7 @@ func (j *Judge) setAltTest(run func(epsilon float64) metrics.AltTest) {
 }
 
 func (j *Judge) setClasses(classes metrics.Classes) {
-	for level, detection := range classes.Each {
-		j.Classes = append(j.Classes, Class{Level: j.criterion.Levels[level].Value, Detection: detection})
-	}
-	j.Micro, j.Macro = classes.Micro, classes.Macro
+	j.Classes, j.Micro, j.Macro = j.criterion.classesOf(classes), classes.Micro, classes.Macro
 }
 
 func (j *Judge) setConfidence(c metrics.Calibration) {
@@ -246,12 +248,14 @@ func (j *Judge) gate() (g JudgeGate) {
 	case applies(j.Pearson):
 		g.Agreement = check(pearsonR, j.Pearson, gates.JudgePearson)
 		g.MAE = &Check{meanError, j.allowedError(), j.MAE, metrics.AtMost(j.MAE, j.allowedError())}
+	case j.Kappa.Reason == metrics.TooManyValues:
+		g.Agreement = check("F1", j.Micro.F1, gates.JudgeKappa)
 	case applies(j.Jaccard):
 		g.Agreement = check(jaccardKappa, j.Kappa, gates.JudgeKappa)
 	case applies(j.Kappa):
 		g.Agreement = check(c.PairStatistic(), j.Kappa, gates.JudgeKappa)
-	case applies(j.Alpha):
-		g.Agreement = check(codePointAlpha, j.Alpha, gates.JudgeKappa)
+	case applies(j.AlphaCodePoints):
+		g.Agreement = check(codePointAlpha, j.AlphaCodePoints, gates.JudgeKappa)
 	default:
 		g.Agreement = check(spanF1, j.Micro.F1, gates.JudgeKappa)
 	}

@@ -3,6 +3,9 @@ package report
 import "slices"
 
 func (j *jsonWriter) judges(c *Criterion) {
+	if c.Company != nil {
+		j.fields("raters_and_judges", c.Company)
+	}
 	objects(j, "judges", slices.Values(c.Judges), func(judge *Judge) {
 		j.inline(judge)
 		j.field("summary", judge.Verdict().String())

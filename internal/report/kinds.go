@@ -16,19 +16,21 @@ type kind struct {
 	width  func(metrics.Scale, []metrics.Label) float64
 	models func(*Criterion) *Models
 	bias   func(*Criterion) Bias
+	shape  *shape // set on a multi or spans, in place of scale and width
 }
 
-// kindOf reports false for a type that has no figures.
-func kindOf(c *rubrics.Criterion) (kind, bool) {
+func kindOf(c *rubrics.Criterion) kind {
 	switch c.Type {
 	case rubrics.Scale:
-		return kind{orderedScale, metrics.Linear, span, modelsByScore, scoreBias}, true
+		return kind{orderedScale, metrics.Linear, span, modelsByScore, scoreBias, nil}
 	case rubrics.Preference:
-		return kind{unorderedScale, metrics.Unweighted, opposition, modelsByPreference, preferenceBias}, true
-	case rubrics.Choice:
-		return kind{unorderedScale, metrics.Unweighted, dissent, modelsByChoice, func(*Criterion) Bias { return noBias() }}, true
+		return kind{unorderedScale, metrics.Unweighted, opposition, modelsByPreference, preferenceBias, nil}
+	case rubrics.Multi:
+		return compoundKind(setShape())
+	case rubrics.Spans:
+		return compoundKind(spanShape())
 	}
-	return kind{}, false
+	return kind{unorderedScale, metrics.Unweighted, dissent, modelsByChoice, func(*Criterion) Bias { return noBias() }, nil}
 }
 
 func unorderedScale(c *rubrics.Criterion) metrics.Scale { return metrics.Nominal(len(c.Levels)) }
@@ -94,6 +96,9 @@ const rangeBands = 5
 
 // bands names the rows of the series' heat maps, and gives the row of each level.
 func (s *Series) bands() (names []string, bandOf []int32) {
+	if s.Criterion.Compound() {
+		return append(s.Criterion.LevelValues(), noneBand), nil
+	}
 	bandOf = make([]int32, s.Scale.Len())
 	if s.Scale.Kind != metrics.Continuous {
 		for k := range bandOf {

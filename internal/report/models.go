@@ -155,7 +155,7 @@ func modelsByScore(c *Criterion) *Models {
 	}
 	for i, item := range c.current.items {
 		if models := c.report.data.head(item).Models; len(models) == 1 && counts[models[0]] != nil && c.answers[i].Reason == 0 {
-			counts[models[0]][c.nearestBand(c.answers[i].Value)]++
+			c.countConsensus(counts[models[0]], i)
 		}
 	}
 	return out

@@ -27,6 +27,8 @@ type Pair struct {
 	Exact     metrics.Estimate `json:"exact"`
 	Confusion [][]int          `json:"confusion"`              // by A's band and then B's
 	Constant  []string         `json:"never_varied,omitempty"` // those who gave one level throughout
+	Overlap
+	Classes []Class `json:"classes,omitempty"` // on a multi or spans: B's answers against A's
 
 	Headline metrics.Estimate `json:"-"` // see Criterion.PairStatistic
 	a, b     int32
@@ -35,7 +37,7 @@ type Pair struct {
 func (c *Criterion) pair(p *metrics.Pair) Pair {
 	names, panel := c.report.data.Raters, p.Panel()
 	out := Pair{
-		A: names[p.A], B: names[p.B], Kind: "human-human", Items: p.N(), a: int32(p.A), b: int32(p.B),
+		A: names[p.A], B: names[p.B], Kind: humanHuman, Items: p.N(), a: int32(p.A), b: int32(p.B),
 		Kappa: p.Kappa(metrics.Unweighted), Linear: p.Kappa(metrics.Linear), Quadratic: p.Kappa(metrics.Quadratic),
 		Exact: panel.Exact(), Confusion: c.newMatrix(),
 	}
@@ -89,9 +91,7 @@ func (c *Criterion) largestPairs(t *table) (pairs []Pair, count int) {
 		}
 		keep = func(a, b int) bool { return slices.Contains(partners[a], b) }
 	}
-	for p := range t.Pairs(keep) {
-		pairs = append(pairs, c.pair(p))
-	}
+	pairs = slices.Collect(c.pairsOf(t, keep))
 	return pairs, max(count, len(pairs))
 }
 
@@ -100,13 +100,7 @@ func (c *Criterion) EveryPair() iter.Seq[Pair] {
 	if c.PairCount == len(c.Pairs) {
 		return slices.Values(c.Pairs)
 	}
-	return func(yield func(Pair) bool) {
-		for p := range c.blind.Pairs(nil) {
-			if !yield(c.pair(p)) {
-				return
-			}
-		}
-	}
+	return c.pairsOf(c.blind, nil)
 }
 
 // telling leaves out the pairs of a crowd that share too few items to say anything.
@@ -127,6 +121,9 @@ func lowestFirst(a, b metrics.Estimate) int {
 }
 
 func (c *Criterion) pooledConfusion() [][]int {
+	if c.kind.shape != nil {
+		return c.compoundConfusion()
+	}
 	matrix, counts := c.newMatrix(), make([]int32, len(c.Bands))
 	var present []int32
 	for i := range c.blind.Len() {

@@ -87,8 +87,8 @@ func (c *Criterion) raters() (raters []Rater, uses []int) {
 		if r.Labels++; r.Uses == nil {
 			r.Uses = make([]int, len(c.Bands))
 		}
-		r.Uses[c.bandOf[label.Level]]++
-		uses[c.bandOf[label.Level]]++
+		c.countLevel(r.Uses, label.Level)
+		c.countLevel(uses, label.Level)
 	}
 	for _, skip := range c.series.Skips {
 		if c.stands(skip) {
@@ -97,7 +97,7 @@ func (c *Criterion) raters() (raters []Rater, uses []int) {
 		}
 	}
 	changes := c.changes()
-	for number, s := range c.blind.Standings(c.kind.weights) {
+	for number, s := range c.standings(&c.blind.Table) {
 		r := all[number]
 		if r.Labels == 0 {
 			continue
@@ -149,7 +149,7 @@ func (c *Criterion) changes() []Change {
 			halves.Labels[at].Rater++
 		}
 	}
-	standings, changes := halves.Standings(c.kind.weights), make([]Change, t.Raters)
+	standings, changes := c.standings(&halves), make([]Change, t.Raters)
 	for rater := range changes {
 		early, late := standings[2*rater], standings[2*rater+1]
 		changes[rater] = Change{metrics.Difference(late.Exact, early.Exact), metrics.Difference(late.Leniency, early.Leniency)}
@@ -189,7 +189,7 @@ func (c *Criterion) groups() (groups []Group) {
 		}
 		within := t.Subset(every, func(rater int32) bool { return member[rater] })
 		if len(within.Labels) > 0 {
-			g.Within = c.summarize(within, within.Panel())
+			g.Within = c.summaryOf(&table{Table: *within, items: t.items})
 			g.Exact, g.Leniency = c.againstOthers(within, member)
 			groups = append(groups, g)
 		}

@@ -128,11 +128,7 @@ func (r *Report) over(in scope) *Report {
 	out.scope = in
 	out.paces = out.findPaces()
 	for _, s := range r.data.Series {
-		of, measured := kindOf(s.Criterion)
-		if !measured {
-			continue
-		}
-		c := out.newCriterion(s, of)
+		c := out.newCriterion(s, kindOf(s.Criterion))
 		if c.Labels == 0 && (s.Earlier || in.When != When{}) {
 			continue
 		}

@@ -20,6 +20,8 @@ type Ruling struct {
 	Share float64
 	Valid int  // samples that did not fail
 	Split bool // no one answer led
+
+	marks marks // Value, decoded, on a multi or spans
 }
 
 // Rule sums up a verdict on a criterion.
@@ -64,13 +66,16 @@ func ruleSet(c *rubrics.Criterion, _ *record.Verdict, values []rubrics.Value) Ru
 		}
 	}
 	slices.Sort(chosen)
-	return Ruling{Value: setValue(c, chosen), Share: meanLikeness(chosen, sets, metrics.Jaccard), Split: tied != nil}
+	return Ruling{Value: setValue(c, chosen), Share: meanLikeness(chosen, sets, metrics.Jaccard), Split: tied != nil, marks: marks{set: chosen}}
 }
 
 func ruleSpans(c *rubrics.Criterion, _ *record.Verdict, values []rubrics.Value) Ruling {
 	samples := each(c, values, spansOf)
+	if len(values) == 1 {
+		return Ruling{Value: values[0], Share: 1, marks: marked(samples[0])}
+	}
 	merged := metrics.MergeSpans(samples)
-	return Ruling{Value: spansValue(c, merged), Share: meanLikeness(merged, samples, metrics.SpanF1)}
+	return Ruling{Value: spansValue(c, merged), Share: meanLikeness(merged, samples, metrics.SpanF1), marks: marked(merged)}
 }
 
 func meanLikeness[T any](answer T, others []T, like func(a, b T) float64) (mean float64) {

@@ -14,7 +14,9 @@ func agreementBlocks(c *Criterion, depth Depth) []Block {
 		return append(blocks, Sentences(c.ConsensusFindings()))
 	}
 	blocks = append(blocks, c.headlines())
-	if depth.Brief && len(c.Bands) <= maxHeatLevels {
+	if c.Compound() {
+		blocks = append(blocks, c.labelBlocks()...)
+	} else if depth.Brief && len(c.Bands) <= maxHeatLevels {
 		blocks = append(blocks, Beside{{c.mainHeatMap()}, {c.spreadBars()}})
 	} else {
 		blocks = append(blocks, c.spreadBars())
@@ -38,6 +40,11 @@ func (c *Criterion) headlines() *Table {
 	add(Capital(g.Kappa.Statistic), Plain, g.Kappa.Estimate, &g.Kappa)
 	if g.WithinOne != nil {
 		add("Within one level", Percent, g.WithinOne.Estimate, g.WithinOne)
+	}
+	for _, f := range g.Summary.figures() {
+		if f.e != g.Kappa.Estimate {
+			add(f.name, Plain, f.e, nil)
+		}
 	}
 	if c.Scale.Kind != metrics.Continuous {
 		add("Same answer", Percent, g.Summary.Exact, nil)
@@ -88,12 +95,8 @@ func figureBlocks(c *Criterion, _ Depth) []Block {
 	if a.Items == 0 {
 		return nil
 	}
-	type figure struct {
-		name string
-		e    metrics.Estimate
-	}
-	figures := []figure{{"Exact agreement", a.Exact}, {"Within one level", a.WithinOne}}
-	if len(c.Pairs) == 1 {
+	figures := append([]figure{{"Exact agreement", a.Exact}, {"Within one level", a.WithinOne}}, a.figures()...)
+	if len(c.Pairs) == 1 && !c.Compound() {
 		p := &c.Pairs[0]
 		figures = append(figures, figure{"Cohen's kappa", p.Kappa}, figure{"Cohen's kappa, linear", p.Linear}, figure{"Cohen's kappa, quadratic", p.Quadratic})
 	}
@@ -188,7 +191,7 @@ func confusionBlocks(c *Criterion, depth Depth) []Block {
 	}
 	blocks := []Block{Beside{{c.mainHeatMap()}, {c.perLevel(depth)}}}
 	note := "Cells count items. Off the diagonal, raters differ."
-	if c.Agreement.PerLevel != nil {
+	if note += c.compoundHeatNote(); c.Agreement.PerLevel != nil {
 		note += " “Matched” is how often another rater gave the same level."
 	}
 	if len(c.Pairs) > 1 {
@@ -198,7 +201,7 @@ func confusionBlocks(c *Criterion, depth Depth) []Block {
 		note += fmt.Sprintf(" The map has the %d most used of %d levels.", maxHeatLevels, len(c.Bands))
 	}
 	if blocks = append(blocks, Footnote(note)); len(c.Pairs) == 1 {
-		return blocks
+		return append(blocks, c.pairClasses(&c.Pairs[0])...)
 	}
 	pairs, which := WeakestFirst(c.telling(c.Pairs)), "weakest"
 	if len(pairs) == 0 {
@@ -244,7 +247,9 @@ func (c *Criterion) pairTable(pairs []Pair, linked bool) *Table {
 		}
 		var link *Link
 		if linked {
-			link = &Link{Title: p.A + " and " + p.B, Blocks: func() []Block { return []Block{c.pairTable([]Pair{*p}, false), c.heatMap(p)} }}
+			link = &Link{Title: p.A + " and " + p.B, Blocks: func() []Block {
+				return append([]Block{c.pairTable([]Pair{*p}, false), c.heatMap(p)}, c.pairClasses(p)...)
+			}}
 		}
 		t.Add(link, text(p.A+", "+p.B), Precise.valueCell(p.Headline), plot(p.Headline, lo, 1, &c.report.Gates.Kappa), Plain.intervalCell(p.Headline),
 			plain, Precise.valueCell(p.Quadratic), Percent.valueCell(p.Exact), whole(p.Items))

@@ -60,6 +60,8 @@ func (c *Criterion) raterFootnote() Footnote {
 	statistic := c.PairStatistic()
 	if c.Scale.Kind == metrics.Continuous {
 		statistic = "Lin's concordance"
+	} else if c.kind.shape != nil {
+		statistic = c.kind.shape.likeness
 	}
 	note := "“Vs rest” is " + statistic + " with the other raters of each item."
 	if c.Ordered() {

@@ -168,6 +168,8 @@ func (c *Criterion) Describe() string {
 	switch {
 	case c.Scale.HasNumbers():
 		what += " " + c.series.value(c.Scale.Min()).String() + ".." + c.series.value(c.Scale.Max()).String()
+	case c.Compound():
+		what += " (" + List(c.LevelValues(), 6) + ")"
 	case len(c.Bands) <= 6:
 		what += " (" + strings.Join(c.Bands, ", ") + ")"
 	}

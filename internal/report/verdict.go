@@ -126,7 +126,7 @@ func (c *Criterion) startWith() string {
 
 // Findings are the sentences that explain the criterion's agreement, most useful first.
 func (c *Criterion) Findings() []string {
-	var out []string
+	out := append(c.conditionFindings(), c.compoundFindings()...)
 	add := func(format string, args ...any) { out = append(out, fmt.Sprintf(format, args...)) }
 	a := &c.Agreement
 	if top := slices.Index(c.Uses, slices.Max(c.Uses)); a.Headline.Defined() && a.AC1.Defined() &&
@@ -138,13 +138,13 @@ func (c *Criterion) Findings() []string {
 	if drift := c.DriftVerdict(); drift.Outcome == metrics.NotMet {
 		add("%s", drift)
 	}
-	if constant := c.neverVaried(); len(constant) > 0 && a.Headline.Reason != metrics.NoVariation {
+	if constant := c.neverVaried(); len(constant) > 0 && !c.Compound() && a.Headline.Reason != metrics.NoVariation {
 		add("%s never varied: kappa with someone who gives one answer throughout is 0, however often they agree.", List(constant, 4))
 	}
 	if after := c.AfterDiscussion; after != nil && after.Headline.Defined() {
 		add("After discussion, %s is %s. Only the blind figure shows whether raters agree on their own.", after.Statistic, Plain.Full(after.Headline))
 	}
-	if first, second, items := c.MostConfused(); items > 0 && len(c.Bands) > 2 {
+	if first, second, items := c.MostConfused(); items > 0 && len(c.Bands) > 2 && !c.Compound() {
 		add("Most confused: %s and %s, on %s.", first, second, Count(items, "item"))
 	}
 	if p := c.Gate.Weakest; p != nil {
@@ -208,7 +208,7 @@ func (c *Criterion) mostLenient() string {
 func (c *Criterion) RaterFindings() []string {
 	var apart, rushed, changed, out []string
 	for _, r := range LeastAgreeingFirst(c.Raters) {
-		if r.Agreement.Defined() && r.Agreement.N >= fewItems && len(c.Raters) > 2 && r.Agreement.Value < c.Agreement.Headline.Value-0.15 &&
+		if r.Agreement.Defined() && r.Agreement.N >= fewItems && len(c.Raters) > 2 && r.Agreement.Value < c.typical()-0.15 &&
 			c.standsOut(r.Exact, c.Agreement.Exact.Value) && r.Exact.Value < c.Agreement.Exact.Value {
 			apart = append(apart, r.Name)
 		}
