@@ -67,12 +67,13 @@ func SpanF1(a, b []Span) float64 {
 
 // Cluster is one span that several samples, or raters, marked about alike.
 type Cluster struct {
-	Span         // at the lower-median start and the lower-median end
-	Votes, Among int
+	Span          // at the lower-median start and the lower-median end
+	Samples []int // that marked it, ascending
+	Among   int
 }
 
 // Support is the share of the samples that marked it.
-func (c Cluster) Support() float64 { return float64(c.Votes) / float64(c.Among) }
+func (c Cluster) Support() float64 { return float64(len(c.Samples)) / float64(c.Among) }
 
 // ClusterSpans visits the samples' spans in order of label, start, end and sample. Each joins the
 // cluster whose first span is most like it, at an IoU of at least 0.5, and which holds nothing of
@@ -106,7 +107,11 @@ func ClusterSpans(samples [][]Span) []Cluster {
 	clusters := make([]Cluster, len(groups))
 	for g, group := range groups {
 		middle := (len(group) - 1) / 2
-		clusters[g] = Cluster{group[middle].Span, len(group), len(samples)}
+		clusters[g] = Cluster{group[middle].Span, make([]int, len(group)), len(samples)}
+		for i := range group {
+			clusters[g].Samples[i] = group[i].sample
+		}
+		slices.Sort(clusters[g].Samples)
 		slices.SortFunc(group, func(a, b vote) int { return cmp.Compare(a.End, b.End) })
 		clusters[g].End = group[middle].End
 	}
@@ -117,7 +122,7 @@ func ClusterSpans(samples [][]Span) []Cluster {
 func MergeSpans(samples [][]Span) []Span {
 	var spans []Span
 	for _, c := range ClusterSpans(samples) {
-		if 2*c.Votes >= c.Among {
+		if 2*len(c.Samples) >= c.Among {
 			spans = append(spans, c.Span)
 		}
 	}
@@ -208,7 +213,7 @@ func (m Marked) Calibration(samples [][][]Span) Calibration {
 			credits[match.Predicted] = 1
 		}
 		for c, cluster := range clusters {
-			forecasts = append(forecasts, forecast{i, cluster.Votes, cluster.Among, credits[c], 2 * sq(cluster.Support()-credits[c])})
+			forecasts = append(forecasts, forecast{i, len(cluster.Samples), cluster.Among, credits[c], 2 * sq(cluster.Support()-credits[c])})
 		}
 	}
 	return m.calibration(len(samples), forecasts)

@@ -39,6 +39,7 @@ Items that you have yet to label are counted but not listed, and models are hidd
   jury report -o report.html
   jury report --by language --round 2
   jury report labels.csv --scale 1..5 --format json
+  jury report labels.csv --verdicts judge.csv
   jury report --gate          # exits with 3 unless raters agree well enough`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, pathArg(args)) },
@@ -46,7 +47,7 @@ Items that you have yet to label are counted but not listed, and models are hidd
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", "", "the `FORMAT`: "+strings.Join(formatNames(), ", ")+" (default: as the file's name ends, else text)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, not to standard output")
-	flags.BoolVar(&f.gate, "gate", false, "exit with status 3 unless every criterion passes its gate")
+	flags.BoolVar(&f.gate, "gate", false, "exit with status 3 unless every criterion and judge passes its gate")
 	flags.StringVar(&f.by, "by", "", "also report on each value of a `FIELD`: metadata, model, round or version")
 	flags.IntVar(&f.disagreements, "disagreements", 0, "list `N` disagreements for each criterion (default: 10; HTML 1000; JSON all)")
 	f.add(cmd)
@@ -89,7 +90,7 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	for _, input := range []string{path, f.file.Items, f.rubric, filepath.Join(path, study.LabelsFile)} {
+	for _, input := range append([]string{path, f.file.Items, f.rubric, filepath.Join(path, study.LabelsFile)}, f.verdicts...) {
 		if isSameFile(input, f.output) {
 			return usageError("the report would overwrite %s, which it is made from; give -o another name", f.output)
 		}
@@ -119,7 +120,7 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	if withheld := r.Withheld(); withheld != "" {
 		printLines(cmd, []string{withheld, "  To see it all, finish labeling, or add --unblind, which is recorded."})
 	}
-	if f.gate && !r.Passed() {
+	if f.gate && (!r.Passed() || r.FailingJudges() != nil) {
 		return gateFailure(r)
 	}
 	return nil
@@ -138,6 +139,9 @@ func gateFailure(r *report.Report) error {
 		if outcomes = append(outcomes, c.ID+" is "+string(c.Gate.Outcome)); i == 0 {
 			advice = c.Verdict().Advice
 		}
+	}
+	if outcomes = append(outcomes, r.FailingJudges()...); r.Passed() {
+		advice = "see the report's Judges section"
 	}
 	return exit{exitGate, problem.New("the gate is not passed: %s", cmp.Or(report.List(outcomes, 8), "there are no labels")).Fix("%s", advice)}
 }

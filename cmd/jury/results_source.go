@@ -29,6 +29,7 @@ type resultsFlags struct {
 	where     []string
 	without   []string
 	consensus string
+	verdicts  []string
 
 	file          report.FileOptions
 	scale, rubric string
@@ -46,6 +47,7 @@ func (f *resultsFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.where, "where", nil, "only the items with this metadata, as `FIELD=VALUE`")
 	flags.StringSliceVar(&f.without, "without", nil, "leave out these `RATERS`, this once")
 	flags.StringVar(&f.consensus, "consensus", "", "`METHOD`: mean, median, majority, dawid-skene or a rater's name (default: the study's)")
+	flags.StringArrayVar(&f.verdicts, "verdicts", nil, "a `FILE` of judges' verdicts (item, judge, criterion, value) to set against the labels")
 
 	f.forFiles = pflag.NewFlagSet("", pflag.ContinueOnError)
 	file, options := f.forFiles, &f.file.Dataset
@@ -84,6 +86,9 @@ func (f *resultsFlags) open(cmd *cobra.Command, path string) (report.Source, err
 		open = f.openStudy
 	}
 	read, err := open(cmd, path)
+	if err == nil && f.verdicts != nil {
+		read, err = f.withVerdicts(cmd, read)
+	}
 	return func(unblind bool) (*report.Data, report.Options, error) {
 		data, options, err := read(unblind || f.unblind)
 		if err == nil && f.consensus != "" {

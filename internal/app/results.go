@@ -31,7 +31,7 @@ func StudyLabels(a *study.Actor) report.Source {
 			name = cmp.Or(config.Title, a.Study.Name())
 		}
 		data := report.FromLedger(name, seen.Ledger)
-		data.Reveal, data.Text, data.Warnings = seen.Reveal, seen.Items, seen.Warnings
+		data.Reveal, data.Text, data.Warnings, data.Hidden = seen.Reveal, seen.Items, seen.Warnings, seen.Hidden
 		if data.Mask, err = seen.Mask(); err == nil && a.Lead() {
 			err = addVerdicts(data, verdicts.For(a), seen.Sight)
 		}

@@ -58,14 +58,18 @@ func (set *verdictSet) take(f *dataset.File, l *dataset.Label) error {
 		c = &column{columnName: name, file: f, line: l.Line}
 		set.columns, set.byName[name] = append(set.columns, c), c
 	}
+	c.samples = append(c.samples, rawOf(no, l, l.Sided && name.responses == 2))
+	return nil
+}
+
+func rawOf(no record.ItemNo, l *dataset.Label, sided bool) rawSample {
 	sample := rawSample{item: no, value: strings.Clone(l.Value), rationale: strings.Clone(l.Note), failure: strings.Clone(l.Failure), reply: strings.Clone(l.Raw)}
-	if l.Sided && name.responses == 2 {
+	if sided {
 		if sample.order = record.AFirst; l.Swapped {
 			sample.order = record.BFirst
 		}
 	}
-	c.samples = append(c.samples, sample)
-	return nil
+	return sample
 }
 
 // prepare does all that can fail for a reason in the files, before anything is published.
@@ -117,6 +121,11 @@ func (set *verdictSet) add(judge string, criterion *rubrics.Criterion, c *column
 }
 
 func (set *verdictSet) sample(c *rubrics.Criterion, raw rawSample) record.Sample {
+	return raw.sample(c, int(set.run.items.known[raw.item-1].length))
+}
+
+// sample reads the value, on a response of so many code points.
+func (raw rawSample) sample(c *rubrics.Criterion, length int) record.Sample {
 	sample := verdicts.Sample(c, raw.value, raw.rationale)
 	switch {
 	case raw.value == "" && raw.failure != "":
@@ -127,7 +136,7 @@ func (set *verdictSet) sample(c *rubrics.Criterion, raw rawSample) record.Sample
 		} else if err == nil {
 			sample.Value, sample.Failure = value, ""
 		}
-	case !sample.Value.Fits(int(set.run.items.known[raw.item-1].length)):
+	case !sample.Value.Fits(length):
 		sample.Value, sample.Failure = rubrics.Value{}, record.FailedQuotation
 	}
 	if sample.Order = raw.order; raw.reply != "" {

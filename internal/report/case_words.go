@@ -124,6 +124,13 @@ func (g Given) String() string {
 
 // Votes writes a case's labels on one line: by rater if they are few, else counted.
 func (c *Case) Votes() string {
+	if c.Verdict != nil {
+		return c.Verdict.Judge + " " + c.Verdict.String() + " · " + c.ratersVotes()
+	}
+	return c.ratersVotes()
+}
+
+func (c *Case) ratersVotes() string {
 	var parts []string
 	if len(c.Labels) <= 5 {
 		for _, g := range c.Labels {

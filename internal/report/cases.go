@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 	"github.com/jury/jury/rubrics"
@@ -17,6 +18,7 @@ type Listing struct {
 	Held int // more, that the viewer has yet to label
 
 	first, sorted func() []uint64
+	judge         *Judge // whose verdicts the cases come with; may be nil
 }
 
 // firstPage is how many items of a listing are put in order without sorting the rest, which few readers reach.
@@ -33,7 +35,7 @@ func newListing(keys []uint64, held int) Listing {
 		}
 		return least
 	})
-	return Listing{len(keys), held, first, sync.OnceValue(func() []uint64 {
+	return Listing{Len: len(keys), Held: held, first: first, sorted: sync.OnceValue(func() []uint64 {
 		first() // so that it never reads the keys while they move
 		slices.Sort(keys)
 		return keys
@@ -70,11 +72,15 @@ func (c *Criterion) list(t *table, pick func(item int32, labels []metrics.Label,
 		case c.report.holds(item):
 			held++
 		default:
-			// The bits of a positive float sort as it does.
-			keys = append(keys, uint64(^math.Float32bits(float32(width)))<<32|uint64(item))
+			keys = append(keys, widestFirst(item, width))
 		}
 	}
 	return newListing(keys, held)
+}
+
+// widestFirst is an item's key in a listing. The bits of a positive float sort as it does.
+func widestFirst(item int32, width float64) uint64 {
+	return uint64(^math.Float32bits(float32(width)))<<32 | uint64(item)
 }
 
 func (c *Criterion) disagreements() Listing {
@@ -129,6 +135,8 @@ type Case struct {
 	Text    *record.Text // nil if it is unknown
 	Warning string       // the item's own: show its text only to someone who asks
 	Remarks []Remark
+	Verdict *Heard // only in a judge's list
+	hidden  blind.Hidden
 }
 
 // Given is one rater's answer.
@@ -188,6 +196,15 @@ func (c *Criterion) ReadCases(items []record.ItemNo) ([]Case, error) {
 		}
 		for i := range cases {
 			cases[i].Warning = warnings[i]
+		}
+	}
+	if d.Hidden != nil && c.Type == rubrics.Spans {
+		hidden, err := d.Hidden(items...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range cases {
+			cases[i].hidden = hidden[i]
 		}
 	}
 	places := make(map[record.ItemNo]int, len(items))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 	"github.com/jury/jury/rubrics"
@@ -29,6 +30,8 @@ type Data struct {
 	Text func(...record.ItemNo) ([]record.Item, error)
 	// Warnings gives items' own content warnings. It may be nil.
 	Warnings func(...record.ItemNo) ([]string, error)
+	// Hidden says where masks stand in the responses that Text gives. It may be nil.
+	Hidden func(...record.ItemNo) ([]blind.Hidden, error)
 	// Mask hides models' names in what people wrote. It may be nil.
 	Mask func(string) string
 

@@ -19,10 +19,12 @@ type FileOptions struct {
 	Rubric  *rubrics.Rubric
 	Levels  *rubrics.Criterion // the type and levels of every criterion
 	Items   string             // a file with the items' text, models and metadata
+	// Judged gives the values of judges' verdicts on a criterion, which may show more of its levels. It may be nil.
+	Judged func(criterion string) []string
 }
 
-// unnamed is the id of the criterion in a file that names none.
-const unnamed = "score"
+// Unnamed is the id of the criterion in a file that names none.
+const Unnamed = "score"
 
 // FromFile reads a labels file into columns.
 func FromFile(path string, o FileOptions) (*Data, error) {
@@ -197,13 +199,13 @@ func (r *fileReader) finish() error {
 
 // chooseCriterion leaves the series without one if it has no answer to go by.
 func (r *fileReader) chooseCriterion(s *fileSeries, assumed *assumptions) (err error) {
-	id := cmp.Or(s.id, unnamed)
+	id := cmp.Or(s.id, Unnamed)
 	switch {
 	case r.Levels != nil:
 		s.Criterion = new(*r.Levels)
 		s.Criterion.ID = id
 	case r.Rubric == nil:
-		s.Criterion, err = assumed.infer(id, s.firsts)
+		s.Criterion, err = assumed.infer(id, withJudged(id, s.firsts, r.judged(s.id)))
 	case s.id == "" && len(r.Rubric.Criteria) == 1:
 		s.Criterion = &r.Rubric.Criteria[0]
 	default:

@@ -50,7 +50,7 @@ func (j *jsonWriter) report(r *Report) {
 	j.field("raters", orEmpty(r.Raters))
 	j.field("held_back", r.Held)
 	j.field("flagged", r.Flagged)
-	j.field("passed", r.Passed())
+	j.field("passed", r.Passed() && r.FailingJudges() == nil)
 	j.field("summary", r.Verdict().String())
 	j.field("spread", r.Spread)
 	objects(j, "criteria", slices.Values(r.Criteria), j.criterion)

@@ -62,6 +62,7 @@ func (c *Criterion) company() *Company {
 		kept[[2]int{int(p.a), int(p.b)}] = true
 	}
 	m.Pairs = slices.Collect(out.pairs(func(a, b int) bool { return b >= out.humans || kept[[2]int{a, b}] }))
+	m.PairCount = len(m.Pairs)
 	for _, kind := range []string{humanHuman, humanJudge, judgeJudge} {
 		if sum := out.sumUp(kind); sum.Pairs > 0 {
 			out.Kinds = append(out.Kinds, sum)

@@ -3,8 +3,10 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 )
 
@@ -202,6 +204,9 @@ func (j *Judge) Caveats() (out []string) {
 	} else if j.Failed == 0 && len(j.Failures) > 0 {
 		out = append(out, fmt.Sprintf("Some of its %s failed (%s), and are left out.", Count(j.Samples, "sample"), j.causes()))
 	}
+	if applies(j.Jaccard) && j.Version == record.Imported && slices.ContainsFunc(j.Failures, func(f Failure) bool { return f.Cause == record.FailedEmpty }) {
+		out = append(out, "An empty verdict is a failure. If it stands for none of the options, write [] in its place.")
+	}
 	add(j.LeftOut.NoConsensus, "Left out for want of a consensus: %s. Those are the hard ones, so this flatters the judge.")
 	add(j.LeftOut.Examples, "Left out as examples in the rubric that it was shown: %s.")
 	add(j.LeftOut.Tuning, "Left out as the part that its prompt was tuned on: %s.")
@@ -214,4 +219,59 @@ func (j *Judge) Caveats() (out []string) {
 		out = append(out, "Its verdicts came from several models: "+strings.Join(j.Served, ", ")+".")
 	}
 	return out
+}
+
+// JudgesVerdict sums up the gates of the criterion's judges, of which there must be one.
+func (c *Criterion) JudgesVerdict() Verdict {
+	judges := c.bestJudgesFirst()
+	best := judges[0]
+	v := best.Verdict()
+	switch {
+	case len(judges) == 1 || !best.Gate.Agreement.Estimate.HasInterval:
+	case v.Outcome == metrics.NotMet:
+		v.Lead, v.Advice = "No judge can stand in for the raters.", "The closest is "+best.Name+". "+v.Advice
+	case v.Outcome == metrics.Met && judges[1].Gate.Outcome == metrics.Met:
+		var names []string
+		for _, j := range judges {
+			if j.Gate.Outcome == metrics.Met {
+				names = append(names, j.Name)
+			}
+		}
+		v.Lead, v.Advice = List(names, 4)+" can each stand in for the raters.", "The closest is "+best.Name+". "+v.Advice
+	}
+	return v
+}
+
+// FailingJudges words each judge's gate that is not passed.
+func (r *Report) FailingJudges() (failing []string) {
+	for _, c := range r.Criteria {
+		for _, j := range c.Judges {
+			if !j.Gate.Passed {
+				failing = append(failing, j.Name+" on "+c.ID+" is "+string(j.Gate.Outcome))
+			}
+		}
+	}
+	return failing
+}
+
+// judgeMethods continues Methods.
+func (r *Report) judgeMethods() (text string) {
+	var results []string
+	weighted := false
+	for _, c := range r.Criteria {
+		for _, j := range c.Judges {
+			if k := &j.Gate.Agreement; k.Estimate.HasInterval {
+				results = append(results, fmt.Sprintf("%s = %s for %s on %s (95%% CI %s, n = %s)",
+					k.Statistic, Plain.Value(k.Estimate), j.Name, c.ID, Plain.Interval(k.Estimate), Thousands(j.Items)))
+			}
+			weighted = weighted || j.Weighted
+		}
+	}
+	if results != nil {
+		text = " Judges were compared with the consensus, with failed calls treated as missing: " + List(results, 12) + "."
+	}
+	if weighted {
+		text += " Those figures were weighted by the inverse of each stratum's sampling rate."
+	}
+	return text
 }

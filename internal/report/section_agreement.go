@@ -154,10 +154,15 @@ func (c *Criterion) mainHeatMap() *HeatMap {
 }
 
 func (c *Criterion) heatMap(p *Pair) *HeatMap {
-	h, counts := &HeatMap{Row: "one rater", Column: "another"}, c.Confusion
+	inCell := func(row, column int) Listing { return c.InCell(p, row, column) }
 	if p != nil {
-		h.Row, h.Column, counts = p.A, p.B, p.Confusion
+		return c.heatMapOf(p.A, p.B, p.Confusion, inCell)
 	}
+	return c.heatMapOf("one rater", "another", c.Confusion, inCell)
+}
+
+func (c *Criterion) heatMapOf(rows, columns string, counts [][]int, inCell func(row, column int) Listing) *HeatMap {
+	h := &HeatMap{Row: rows, Column: columns}
 	bands := make([]int, len(c.Bands))
 	for i := range bands {
 		bands[i] = i
@@ -176,7 +181,7 @@ func (c *Criterion) heatMap(p *Pair) *HeatMap {
 	}
 	h.Link = func(row, column int) *Link {
 		title := fmt.Sprintf("%s said %s, %s said %s", h.Row, h.Levels[row], h.Column, h.Levels[column])
-		return c.linkTo(title, func() Listing { return c.InCell(p, bands[row], bands[column]) })
+		return c.linkTo(title, func() Listing { return inCell(bands[row], bands[column]) })
 	}
 	return h
 }

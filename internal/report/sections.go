@@ -31,6 +31,7 @@ func Sections() []Section {
 		{Title: "Raters", Blocks: raterBlocks},
 		{Title: "Rounds", Blocks: roundBlocks, Shown: (*Report).hasRounds},
 		{Title: "Models", Blocks: modelBlocks, Shown: (*Report).hasModels},
+		{Title: "Judges", Blocks: judgeBlocks, Shown: (*Report).hasJudges},
 	}
 }
 
@@ -108,7 +109,7 @@ func (r *Report) Overview(depth Depth) []Block {
 			blocks = append(blocks, c.Models.Verdict(), c.Models.ranking(nil, depth))
 		}
 	}
-	return blocks
+	return append(blocks, r.judgeOverview()...)
 }
 
 // BySlice sets the values of the report's By field side by side, a table for each criterion.

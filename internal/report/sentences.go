@@ -272,7 +272,7 @@ func (r *Report) Methods() string {
 	if methods != nil {
 		text += " Each item's consensus was the answer settled in review, if any, and else was taken by " + List(methods, len(methods)) + "."
 	}
-	if compared {
+	if text += r.judgeMethods(); compared {
 		text += " Models were compared by their mean consensus and by paired differences on shared prompts, without adjustment for multiple comparisons."
 	}
 	if ranked {

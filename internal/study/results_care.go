@@ -1,6 +1,7 @@
 package study
 
 import (
+	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/store"
 )
@@ -27,6 +28,23 @@ func (r *Results) Warnings(items ...record.ItemNo) ([]string, error) {
 			var item record.Item
 			item.Head, err = tx.Head(items[i])
 			warnings[i] = dealer.Card(&item, false).Warning
+		}
+		return err
+	})
+}
+
+// Hidden says where masks stand in each item's response, so that spans can be laid over the masked text.
+func (r *Results) Hidden(items ...record.ItemNo) ([]blind.Hidden, error) {
+	hidden := make([]blind.Hidden, len(items))
+	if !r.Sight.HideModels {
+		return hidden, nil
+	}
+	return hidden, r.actor.View(func(tx *store.Tx) error {
+		dealer, err := r.actor.Study.Dealer(tx)
+		for i := 0; err == nil && i < len(items); i++ {
+			var item record.Item
+			item, err = tx.Item(items[i])
+			hidden[i] = dealer.Card(&item, false).Hidden
 		}
 		return err
 	})

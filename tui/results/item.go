@@ -56,7 +56,7 @@ func (s *itemScreen) draw() tea.Cmd {
 	}
 	s.drawing = true
 	return func() tea.Msg {
-		cases, err := s.list.Criterion.ReadCases(s.list.Range(want.at, want.at+1))
+		cases, err := s.list.Read(s.list.Range(want.at, want.at+1))
 		if err != nil {
 			return drawn{err: err}
 		}
@@ -102,10 +102,17 @@ func boxed(th *theme.Theme, title string, content []string, width int) []string 
 
 func caseLines(th *theme.Theme, criterion *report.Criterion, c *report.Case, veiled bool, width int) []string {
 	lines := boxed(th, "Labels", labelLines(th, criterion, c, width-widget.BoxColumns), width)
+	overlay := criterion.Overlay(c)
+	if overlay != nil && !veiled && len(c.Responses()) == 1 { // the marked text says more than the labels, so it comes first
+		response := c.Responses()[0]
+		return slices.Concat(boxed(th, response.Title, markedLines(th, response.Text, overlay, width-widget.BoxColumns), width),
+			placeLines(th, overlay, width), lines, boxed(th, "Prompt", promptLines(th, c.Prompt(), width-widget.BoxColumns), width))
+	}
 	if veiled {
 		return append(lines, boxed(th, "Hidden until you press v", widget.Styled(th.Warn, prose.Wrap(th, c.Gist(), width-widget.BoxColumns)), width)...)
 	}
 	if c.Text == nil {
+		lines = append(lines, placeLines(th, overlay, width)...)
 		return append(lines, widget.Indent("  ", widget.Styled(th.Faint, prose.Wrap(th, "This file holds no text. To read the responses here, add --items FILE.", width-2*margin)))...)
 	}
 	if prompt := promptLines(th, c.Prompt(), width-widget.BoxColumns); len(prompt) > 0 {
@@ -150,6 +157,7 @@ func responseLines(th *theme.Theme, text string, width int) []string {
 
 // labelLines gives each label with what the rubric says it means, and then the notes and remarks.
 func labelLines(th *theme.Theme, criterion *report.Criterion, c *report.Case, width int) (lines []string) {
+	lines = verdictLines(th, c.Verdict, width)
 	rows := make([][]string, len(c.Labels))
 	for i, g := range c.Labels {
 		rows[i] = []string{th.Cut(visible.Line(g.Rater), width/3), (th.Accent + theme.Bold).Render(visible.Line(g.String())), th.Faint.Render(visible.Line(criterion.Meaning(g)))}
@@ -184,7 +192,7 @@ func preview(th *theme.Theme, criterion *report.Criterion, c *report.Case, width
 	}
 	var blocks [][]string
 	for _, response := range responses {
-		blocks = append(blocks, box(response.Title, responseLines(th, opening(response.Text, 4*each*height), each-widget.BoxColumns), each))
+		blocks = append(blocks, box(response.Title, markedLines(th, opening(response.Text, 4*each*height), criterion.Overlay(c), each-widget.BoxColumns), each))
 	}
 	if rest := width - each*len(responses); rest >= len(responses) {
 		blocks = append(blocks, box("Labels", labelLines(th, criterion, c, rest-widget.BoxColumns), rest))

@@ -64,7 +64,7 @@ func (l *caseList) sync(height int) tea.Cmd {
 	}
 	l.fetching = true
 	return func() tea.Msg {
-		cases, err := l.Criterion.ReadCases(l.Range(missing[0], missing[len(missing)-1]+1))
+		cases, err := l.Read(l.Range(missing[0], missing[len(missing)-1]+1))
 		return fetched{l, missing[0], cases, err}
 	}
 }

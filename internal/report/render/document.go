@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/report"
 )
 
@@ -73,6 +74,16 @@ func methods(r *report.Report) part {
 	return part{level: 1, title: "Methods", blocks: []report.Block{report.Sentences{r.Methods()}}}
 }
 
+// mostMisses bounds the cases of each judge, of which a report may have dozens.
+const mostMisses = 25
+
+func listed(list report.CaseList, most int) []record.ItemNo {
+	if list.OfJudge() {
+		most = min(most, mostMisses)
+	}
+	return list.First(most)
+}
+
 // withCaseTables reads the first few of each list of cases into a table.
 func withCaseTables(parts []part, most int) error {
 	for i := range parts {
@@ -83,7 +94,7 @@ func withCaseTables(parts []part, most int) error {
 				blocks = append(blocks, block)
 				continue
 			}
-			cases, err := list.Criterion.ReadCases(list.First(most))
+			cases, err := list.Read(listed(list, most))
 			if err != nil {
 				return err
 			}
@@ -101,6 +112,9 @@ func caseTable(cases []report.Case) *report.Table {
 	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}, {Title: "prompt", Spare: 3}}}
 	for _, c := range cases {
 		var notes []string
+		if c.Verdict != nil && c.Verdict.Rationale != "" {
+			notes = append(notes, c.Verdict.Judge+": "+strings.Join(strings.Fields(c.Verdict.Rationale), " "))
+		}
 		for _, g := range c.Labels {
 			if g.Note != "" {
 				notes = append(notes, g.Rater+": "+strings.Join(strings.Fields(g.Note), " "))
@@ -115,7 +129,9 @@ func caseTable(cases []report.Case) *report.Table {
 // unlisted accounts for the cases that a reader does not get.
 func unlisted(list report.CaseList, shown int) report.Footnote {
 	var notes []string
-	if shown < list.Len {
+	if shown < list.Len && list.OfJudge() {
+		notes = append(notes, report.Thousands(list.Len-shown)+" more: see them with jury results.")
+	} else if shown < list.Len {
 		notes = append(notes, fmt.Sprintf("%s more: see them with jury results, or --disagreements N.", report.Thousands(list.Len-shown)))
 	}
 	if list.Held > 0 {

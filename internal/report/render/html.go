@@ -105,6 +105,8 @@ func (p *page) blocks(blocks []report.Block) {
 			p.put("</div>\n")
 		case *report.Table:
 			p.table(b)
+		case *report.Chart:
+			p.chart(b)
 		case *report.HeatMap:
 			p.heatMap(b)
 		case report.CaseList:
@@ -212,9 +214,9 @@ func (p *page) heatMap(h *report.HeatMap) {
 }
 
 func (p *page) cases(list report.CaseList) {
-	items, written := list.First(p.disagreements), 0
+	items, written := listed(list, p.disagreements), 0
 	for chunk := range slices.Chunk(items, casesPerRead) {
-		cases, err := list.Criterion.ReadCases(chunk)
+		cases, err := list.Read(chunk)
 		p.err = cmp.Or(p.err, err)
 		for i := range cases {
 			if written == casesInSight {
@@ -235,6 +237,9 @@ func (p *page) oneCase(criterion *report.Criterion, c *report.Case, open bool) {
 		p.put(" open")
 	}
 	p.put("><summary><b>%s</b> <span>%s</span> <span class=\"faint\">%s</span></summary>\n<table class=\"labels\">", c.Name, c.Votes(), c.Gist())
+	if h := c.Verdict; h != nil {
+		p.put("<tr><td>%s<td class=\"strong unsure\">%s<td><span class=\"faint\">%s</span> <i>%s</i>\n", h.Judge, h.String(), h.Backing(), h.Rationale)
+	}
 	for _, g := range c.Labels {
 		p.put("<tr><td>%s<td class=\"strong\">%s<td><span class=\"faint\">%s</span> <i>%s</i>\n", g.Rater, g.String(), criterion.Meaning(g), g.Said())
 	}
@@ -248,8 +253,15 @@ func (p *page) oneCase(criterion *report.Criterion, c *report.Case, open bool) {
 		passage(cmp.Or(part.Title, "Prompt"), part.Text)
 	}
 	p.put(`<div class="responses">`)
+	overlay := criterion.Overlay(c)
 	for _, response := range c.Responses() {
-		passage(response.Title, response.Text)
+		if overlay != nil {
+			p.marked(response.Title, response.Text, overlay)
+		} else {
+			passage(response.Title, response.Text)
+		}
 	}
-	p.put("</div></details>\n")
+	p.put("</div>")
+	p.places(overlay)
+	p.put("</details>\n")
 }

@@ -120,7 +120,7 @@ type tick struct {
 func ticks(axis *report.Interval) (all []tick) {
 	add := func(x float64) {
 		if at := place(axis, x); len(all) == 0 || math.Abs(at-all[0].place) > 0.25 {
-			all = append(all, tick{at, strings.TrimSuffix(strings.TrimRight(report.Plain.Number(x), "0"), ".")})
+			all = append(all, tick{at, tickLabel(x)})
 		}
 	}
 	if axis.Mark != nil {

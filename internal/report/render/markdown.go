@@ -74,6 +74,8 @@ func (m markdown) blocks(blocks []report.Block) {
 			}
 		case *report.Table:
 			m.table(b)
+		case *report.Chart:
+			m.chart(b)
 		case *report.HeatMap:
 			m.table(countTable(b))
 		}

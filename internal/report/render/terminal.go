@@ -62,6 +62,8 @@ func blockLines(block report.Block, to int) (lines []Line) {
 		return tableLines(b, to)
 	case *report.HeatMap:
 		return heatLines(b, to)
+	case *report.Chart:
+		return chartLines(b)
 	case report.Beside:
 		return besideLines(b, to)
 	}

@@ -1,0 +1,28 @@
+package render
+
+import "github.com/jury/jury/internal/report"
+
+// tints is how many colours the style sheet has for the labels of spans.
+const tints = 6
+
+// marked writes a response under its spans: the more sides marked a stretch, the deeper its colour.
+func (p *page) marked(title, text string, o *report.Overlay) {
+	p.put(`<div class="passage"><h5>%s</h5><div class="text" dir="auto">`, title)
+	at := 0
+	for _, run := range o.Runs {
+		p.put(`%s<mark class="tint%d" style="--share:%d%%" title="%s">%s</mark>`, text[at:run.Start], run.Label%tints, 8+52*run.Sides/o.Sides, run.Who, text[run.Start:run.End])
+		at = run.End
+	}
+	p.put("%s</div></div>\n", text[at:])
+}
+
+func (p *page) places(o *report.Overlay) {
+	if o == nil || len(o.Places) == 0 {
+		return
+	}
+	p.put(`<table class="labels places">`)
+	for _, place := range o.Places {
+		p.put("<tr><td><mark class=\"tint%d\">%s</mark><td class=\"faint\">%s<td dir=\"auto\">%s\n", place.Label%tints, o.Labels[place.Label], o.Who(place), place.Quote)
+	}
+	p.put("</table>\n")
+}
