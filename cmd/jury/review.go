@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jury/jury/internal/app"
+	"github.com/jury/jury/internal/pack"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/review"
 	"github.com/jury/jury/internal/study"
@@ -40,6 +41,9 @@ Items that you have yet to label are counted but not listed.`,
 			if !slices.Contains(reviewscreen.Shows, f.screen.Filter.Show) {
 				return usageError("--show is one of %s, not %q", strings.Join(reviewscreen.Shows, ", "), f.screen.Filter.Show)
 			}
+			if path := pathArg(args); pack.Is(path) {
+				return f.reviewPack(cmd, path)
+			}
 			return f.reviewStudy(cmd, pathArg(args))
 		},
 	}
@@ -53,6 +57,13 @@ Items that you have yet to label are counted but not listed.`,
 	flags.Var(whereFlag{&f.filter.Where}, "where", "only the items with this metadata")
 	flags.BoolVar(&f.unblind, "unblind", false, "list the items that you have yet to label too; this is recorded")
 	return cmd
+}
+
+func (f *reviewFlags) reviewPack(cmd *cobra.Command, path string) error {
+	if f.unblind || f.filter.Round != 0 || f.filter.Where != nil {
+		return usageError("--unblind, --round and --where need the study, and this is a pack")
+	}
+	return runPack(cmd, path, f.as, func(p *pack.File) (screen.Screen, error) { return app.ReviewPack(p, f.screen) })
 }
 
 func (f *reviewFlags) reviewStudy(cmd *cobra.Command, dir string) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/tui/label"
+	reviewscreen "github.com/jury/jury/tui/review"
 	"github.com/jury/jury/tui/screen"
 )
 
@@ -29,4 +30,18 @@ func LabelPack(f *pack.File, practise bool) (screen.Screen, error) {
 	return label.New(desk, label.Options{
 		Title: f.Title, Rater: f.Rater, Warning: f.ContentWarning, Break: time.Duration(f.BreakMinutes) * time.Minute, Farewell: farewell,
 	}), nil
+}
+
+// ReviewPack is the review screen on a pack's disagreements.
+func ReviewPack(f *pack.File, options reviewscreen.Options) (screen.Screen, error) {
+	if f.Cases == 0 {
+		return nil, problem.New("this pack holds no disagreements").At(f.Path, 0).
+			Fix("label it with jury label; once it is merged, your next pack has those on the items that you labeled")
+	}
+	source, err := f.Review()
+	if err != nil {
+		return nil, err
+	}
+	options.Title, options.Reviewer = f.Title, f.Rater
+	return reviewscreen.New(source, options), nil
 }
