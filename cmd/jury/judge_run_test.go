@@ -216,7 +216,7 @@ func TestJudgeRunOnRealServers(t *testing.T) {
 		t.Run(provider, func(t *testing.T) {
 			url := start(t)
 			s := newJudged(t, fivePointRubric, numberedItems(0, 3)+`{"id":"long","prompt":"?","response":`+jsonText(strings.Repeat("word ", 4000))+"}\n")
-			s.judge(provider, url, "rationale: false", "k_samples: 2", "max_tokens: 600", "context_length: 4096", "concurrency: 2")
+			s.judge(provider, url, "rationale: false", "k_samples: 2", "max_tokens: 600", "context_length: 4096", "concurrency: 2", "retries: 1", "timeout_seconds: 90")
 			s.expect(0, "judge run", "8 calls", "2 item too long", "tokens in")
 			series := s.verdicts()[0]
 			if len(series.Verdicts) != 4 || series.Find(4).Samples[0].Failure != record.FailedTooLong || len(series.Served()) != 1 {
