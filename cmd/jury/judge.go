@@ -17,13 +17,14 @@ import (
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/judge"
 	"github.com/jury/jury/internal/problem"
+	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/visible"
 )
 
 func init() {
 	register(groupResults, func() *cobra.Command {
 		return parent("judge", "Run LLM judges, and check them against people",
-			judgeRunCommand())
+			judgeRunCommand(), judgeCalibrateCommand(), judgeAlignCommand(), judgeScoreCommand())
 	})
 }
 
@@ -41,7 +42,10 @@ func (f *judgeFlags) add(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.Criteria, "criterion", nil, "only the criterion of this `ID`; may be repeated")
 	flags.IntVar(&f.Concurrency, "concurrency", 0, "make `N` calls at a time (default: the judge's concurrency)")
 	flags.BoolVar(&f.RetryFailed, "retry-failed", false, "ask again where a reply was refused, cut short or unreadable")
-	flags.BoolVar(&f.dryRun, "dry-run", false, "show the prompts and the number of calls, and make none")
+}
+
+func (f *judgeFlags) addDryRun(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the prompts and the number of calls, and make none")
 }
 
 func (f *judgeFlags) addSize(cmd *cobra.Command) {
@@ -49,7 +53,7 @@ func (f *judgeFlags) addSize(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.MaxItems, "max-items", 0, "judge at most `N` items (default: the judge's max_items)")
 }
 
-func (f *judgeFlags) open(cmd *cobra.Command) (*judge.Panel, error) {
+func (f *judgeFlags) actor(cmd *cobra.Command) (*study.Actor, error) {
 	if err := f.Check(); err != nil {
 		return nil, usageError("%w", err)
 	}
@@ -57,7 +61,11 @@ func (f *judgeFlags) open(cmd *cobra.Command) (*judge.Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	actor, err := s.Local(f.as)
+	return s.Local(f.as)
+}
+
+func (f *judgeFlags) open(cmd *cobra.Command) (*judge.Panel, error) {
+	actor, err := f.actor(cmd)
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ or temperature starts a new version; the old verdicts are kept and not reused. N
 		},
 	}
 	f.add(cmd)
+	f.addDryRun(cmd)
 	f.addSize(cmd)
 	cmd.Flags().BoolVar(&f.Fresh, "fresh", false, "ask everything again; if that is interrupted, go on without this flag")
 	return cmd

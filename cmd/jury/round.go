@@ -60,7 +60,7 @@ as it stands. The open round closes, and its unseen items can be drawn again. Wi
 
 A stratified round takes as many items from each value of a field as from any other. The field is metadata,
 model, or score: the earlier consensus or, where there is none, the judges' verdict (score:CRITERION for any
-criterion but the first).`,
+criterion but the first). To check a judge, --by judge draws only judged items, evenly by their verdict.`,
 		Example: `  jury round new --size 20
   jury round new --size 60 --by model --seed 7
   jury round new --where language=hi --raters ana,ben
@@ -87,7 +87,7 @@ criterion but the first).`,
 	flags.SortFlags = false
 	flags.IntVar(&plan.Size, "size", 0, fmt.Sprintf("draw `N` items (default for a sample: %d)", rounds.DefaultSize))
 	flags.StringVar(&plan.Strategy, "strategy", "", "`random|stratified|all` (default: stratified with --by, random with --size, else all)")
-	flags.StringVar(&plan.By, "by", "", "stratify by this `FIELD`: metadata, model or score")
+	flags.StringVar(&plan.By, "by", "", "stratify by this `FIELD`: metadata, model, score or judge")
 	flags.Uint64Var(&plan.Seed, "seed", 0, "the `N` that decides the draw and the order (default: a new one)")
 	flags.StringSliceVar(&plan.Raters, "raters", nil, "only for these raters, as `A,B`")
 	flags.Var(whereFlag{&plan.Where}, "where", "only the items with this metadata")

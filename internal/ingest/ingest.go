@@ -96,7 +96,7 @@ func (r *run) enrol(tx *store.Tx) error {
 
 func (r *run) readAll(files []*dataset.File) error {
 	if r.source.pairing() {
-		return r.readPairs(files)
+		return r.readPairs(files, func(pair *record.Item, _ int) error { return r.items.add(pair, "", 0) })
 	}
 	// Labels need their items, in whatever order the files were named.
 	for _, withItems := range []bool{true, false} {

@@ -7,7 +7,7 @@ import (
 )
 
 // readPairs makes preference items of the files' responses. Labels beside them are of single responses, and stay out.
-func (r *run) readPairs(files []*dataset.File) error {
+func (r *run) readPairs(files []*dataset.File, take func(item *record.Item, line int) error) error {
 	pairer, err := dataset.NewPairer()
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (r *run) readPairs(files []*dataset.File) error {
 		if made++; r.ctx.Err() != nil {
 			return r.ctx.Err()
 		}
-		return r.items.add(pair, "", 0)
+		return take(pair, 0)
 	})
 	r.result.note("Made %s.", dataset.Count(made, "pair"))
 	if pairer.Alone > 0 {

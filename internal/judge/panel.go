@@ -136,6 +136,35 @@ func (p *Panel) examples(j settings.Judge, c *rubrics.Criterion) (examples []wor
 	return examples, nil
 }
 
+// ErrNoLabels says that there is nothing to check judges against.
+func ErrNoLabels() error {
+	return problem.New("nobody has labeled an item that these judges are asked about").
+		Fix("label some with jury label, or add labels with: jury import labels FILE")
+}
+
+// Labeled returns a test for whether people have answered a question about an item, under its present levels.
+func (p *Panel) Labeled() func(*Question, *record.Head) bool {
+	type asked struct {
+		criterion string
+		version   int
+	}
+	items, comparable := map[string][]bool{}, map[asked][]bool{}
+	for _, now := range p.Ledger.Rubric().Criteria {
+		items[now.ID] = make([]bool, len(p.Ledger.Items)+1)
+		for i, rubric := range p.Ledger.Rubrics {
+			if then := rubric.Criterion(now.ID); then != nil && now.Comparable(then) {
+				comparable[asked{then.ID, i + 1}] = items[now.ID]
+			}
+		}
+	}
+	for _, label := range p.Ledger.Labels {
+		if labeled := comparable[asked{label.Criterion, label.Version}]; labeled != nil && label.Purpose == record.Work {
+			labeled[label.Item] = true
+		}
+	}
+	return func(q *Question, h *record.Head) bool { return items[q.Criterion.ID][h.No] }
+}
+
 // Items reads a few items in one short transaction.
 func (p *Panel) Items(numbers []record.ItemNo) ([]record.Item, error) {
 	items := make([]record.Item, len(numbers))

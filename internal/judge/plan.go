@@ -47,6 +47,8 @@ type Job struct {
 	Pass int
 	// Trial keeps the version out of reports.
 	Trial bool
+	// Served, unless empty, lists the models that may answer. Any other stops the run.
+	Served []string
 	// Load reads items. It is nil for those of the study.
 	Load func([]record.ItemNo) ([]record.Item, error)
 
@@ -99,7 +101,7 @@ func (p *Panel) Plan(o Options) (*Plan, error) {
 			return nil, err
 		}
 		if len(jobs) == 0 {
-			plan.warn("judge %s has nothing to judge: no item fits its criteria and its where", j.Name)
+			plan.Warn("judge %s has nothing to judge: no item fits its criteria and its where", j.Name)
 		}
 		for _, job := range jobs {
 			if job.fresh = o.Fresh; o.Fresh {
@@ -233,15 +235,16 @@ func (p *Plan) Add(job *Job) error {
 	job.calls, p.Jobs = append(job.calls, again...), append(p.Jobs, job)
 	p.meter.add(job)
 	if j := &job.Judge; j.Samples > 1 && !job.Version.ConfidenceMeaningful() {
-		p.warn("judge %s takes %d samples at temperature 0: they will repeat each other, and its confidence figures mean nothing", j.Name, j.Samples)
+		p.Warn("judge %s takes %d samples at temperature 0: they will repeat each other, and its confidence figures mean nothing", j.Name, j.Samples)
 	}
 	if unknown := job.prompt.unknown; len(unknown) > 0 {
-		p.warn("the prompt of judge %s holds %s, which is no placeholder and is sent as it is", job.Judge.Name, strings.Join(unknown, " "))
+		p.Warn("the prompt of judge %s holds %s, which is no placeholder and is sent as it is", job.Judge.Name, strings.Join(unknown, " "))
 	}
 	return err
 }
 
-func (p *Plan) warn(format string, args ...any) {
+// Warn adds to the warnings, unless this one is there.
+func (p *Plan) Warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) {
 		p.Warnings = append(p.Warnings, warning)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/jury/jury/internal/llm"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/verdicts"
 	"github.com/jury/jury/rubrics"
 	"github.com/jury/jury/store"
@@ -67,6 +69,21 @@ func (p *Plan) Run(ctx context.Context) error {
 
 // unfinished holds the versions whose last run did not reach its end, by judge and criterion.
 var unfinished = store.Table[bool]{Name: "unfinished"}
+
+// Unfinished reports whether a run of one of a study's judges is under way, or was interrupted.
+func Unfinished(db *verdicts.DB, s *study.Study) (found bool, err error) {
+	rubric, _ := s.Rubric()
+	err = db.View(func(tx *store.Tx) error {
+		keys, err := unfinished.Keys(tx, "")
+		found = slices.ContainsFunc(keys, func(key string) bool {
+			name, criterion, _ := strings.Cut(key, "\x00")
+			j := s.Settings().Judge(name)
+			return j != nil && Named(j.Criteria, criterion) && rubric.Criterion(criterion) != nil
+		})
+		return err
+	})
+	return found, err
+}
 
 func (p *Plan) begin() error {
 	p.meter.change(func() { p.meter.started = time.Now() })
@@ -186,6 +203,10 @@ func (w *worker) ask(ctx context.Context, c call, item *record.Item) error {
 	reply, err := w.client.Ask(ctx, job.Request(card))
 	if err != nil {
 		return err
+	}
+	if len(job.Served) > 0 && reply.Served != "" && !slices.Contains(job.Served, reply.Served) {
+		return problem.New("the server now answers as %s, and the calibration was made for another model (%s)", reply.Served, strings.Join(job.Served, ", ")).
+			Fix("run: jury judge calibrate")
 	}
 	sample := job.sample(reply, card, c.slot)
 	sample.Time = w.plan.panel.Actor.Study.Now()

@@ -186,3 +186,12 @@ func (v *Verdict) Mean() (mean float64, ok bool) {
 	}
 	return mean / float64(max(count, 1)), count > 0
 }
+
+// Speaker picks the sample whose words best explain a value: the first that gave it, else the first that did not fail.
+func (v *Verdict) Speaker(value rubrics.Value) *Sample {
+	at := slices.IndexFunc(v.Samples, func(s Sample) bool { return s.Value == value })
+	if at < 0 {
+		at = slices.IndexFunc(v.Samples, func(s Sample) bool { return s.Failure == "" })
+	}
+	return &v.Samples[max(at, 0)]
+}

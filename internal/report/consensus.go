@@ -230,16 +230,27 @@ func (r *Report) composite() *Composite {
 }
 
 func (c *Composite) score(r *Report, item int32) (float64, bool) {
+	return c.Of(func(part *Criterion) (float64, bool) {
+		at, ok := r.find(part.current, item)
+		if !ok || part.answers[at].Reason != 0 {
+			return 0, false
+		}
+		return part.answers[at].Value, true
+	})
+}
+
+// Of combines one score for each of its criteria. It is not ok if any is missing.
+func (c *Composite) Of(scoreOn func(*Criterion) (float64, bool)) (float64, bool) {
 	if c == nil {
 		return 0, false
 	}
 	score := 0.0
 	for i, part := range c.parts {
-		at, ok := r.find(part.current, item)
-		if !ok || part.answers[at].Reason != 0 {
+		value, ok := scoreOn(part)
+		if !ok {
 			return 0, false
 		}
-		value, lo, hi := part.answers[at].Value, part.Scale.Min(), part.Scale.Max()
+		lo, hi := part.Scale.Min(), part.Scale.Max()
 		if lo != c.Min || hi != c.Max {
 			value = (value - lo) / (hi - lo)
 		}

@@ -31,6 +31,9 @@ func (r *Report) WriteJSON(w io.Writer, disagreements int) error {
 			j.field("filter", r.Filter)
 		}
 		j.report(r)
+		if a := r.Appendix; a != nil {
+			j.field(a.Key, a.JSON)
+		}
 		if r.By != "" {
 			j.disagreements = 0 // the whole has listed them
 			j.field("by", r.By)

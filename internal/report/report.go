@@ -48,6 +48,8 @@ type Report struct {
 	By     string
 	Slices []Slice
 
+	Appendix *Appendix // set by whoever writes the report, if at all
+
 	data           *Data
 	options        Options
 	scope          scope

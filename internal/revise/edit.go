@@ -38,21 +38,25 @@ func Edit(name string, source []byte, p *blind.Proposal) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.Split(file.Text, "\n")
-	for _, text := range e.attempts(block{lines: lines, end: len(lines)}) {
+	for _, text := range e.attempts(wholeFile(file.Text)) {
 		if read, err := rubrics.Parse(name, []byte(text)); err != nil || !store.SameRubric(read, after) {
 			continue
 		}
-		if bytes.Contains(source, []byte("\r\n")) {
-			text = strings.ReplaceAll(text, "\n", "\r\n")
-		}
-		if bytes.HasPrefix(source, []byte(byteOrderMark)) {
-			text = byteOrderMark + text
-		}
-		return []byte(text), nil
+		return []byte(savedLike(source, text)), nil
 	}
 	return nil, problem.New("%s cannot be changed here without changing something else", p.Criterion).At(name, 0).
 		Fix("write its levels out, with no anchor that other criteria share, or make this change by hand")
+}
+
+// savedLike gives text the line ends and byte order mark of source.
+func savedLike(source []byte, text string) string {
+	if bytes.Contains(source, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(source, []byte(byteOrderMark)) {
+		text = byteOrderMark + text
+	}
+	return text
 }
 
 // workIn changes the rubric itself.

@@ -39,7 +39,13 @@ func New(actor *study.Actor, plan Plan) (Opened, error) {
 	if err != nil {
 		return Opened{}, err
 	}
-	if plan.Strata == nil && asksForScore(plan.By, heads) {
+	if plan.Strata == nil && asksFor(ByJudge, plan.By, heads) {
+		plan.By = ByJudge + plan.By[len(ByJudge):] // reports know the sample by this spelling
+		if plan.Strata, err = judgeStrata(actor, plan.By); err != nil {
+			return Opened{}, err
+		}
+	}
+	if plan.Strata == nil && asksFor(ByScore, plan.By, heads) {
 		if plan.Strata, err = scoreStrata(actor, plan.By, heads); err != nil {
 			return Opened{}, err
 		}

@@ -121,10 +121,10 @@ func stratumOf(c *rubrics.Criterion, v rubrics.Value) string {
 	return band(float64(c.Position(v))/float64(len(c.Levels)-1), middleFrom, middleTo)
 }
 
-// asksForScore lets metadata that is itself named "score" come first.
-func asksForScore(by string, heads []record.Head) bool {
+// asksFor lets metadata that is itself named as the word come first.
+func asksFor(word, by string, heads []record.Head) bool {
 	name, _, _ := strings.Cut(by, ":")
-	return strings.EqualFold(name, ByScore) && !slices.ContainsFunc(heads, func(h record.Head) bool {
+	return strings.EqualFold(name, word) && !slices.ContainsFunc(heads, func(h record.Head) bool {
 		_, has := h.Field(by)
 		return has
 	})

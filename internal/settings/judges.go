@@ -85,6 +85,12 @@ func (j *Judge) SendsSchema() bool { return j.Pattern == "" && (j.Structured == 
 // Explains reports whether the judge is asked for its reasons.
 func (j *Judge) Explains() bool { return j.Rationale == nil || *j.Rationale }
 
+// ExamplesWith lists the judge's examples, with these in place of those on one criterion.
+func (j *Judge) ExamplesWith(criterion string, examples []Example) []Example {
+	others := slices.DeleteFunc(slices.Clone(j.Examples), func(e Example) bool { return strings.EqualFold(e.Criterion, criterion) })
+	return slices.Concat(others, examples)
+}
+
 // Judge finds a judge by its name, in any letter case. It returns nil if there is none.
 func (s *Settings) Judge(name string) *Judge {
 	at := slices.IndexFunc(s.Judges, func(j Judge) bool { return record.RaterKey(j.Name) == record.RaterKey(name) })

@@ -128,14 +128,16 @@ func Default() Settings {
 
 // Load reads study.yaml at path. A missing file gives the defaults.
 func Load(path string) (Settings, error) {
-	s := Default()
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Default(), err
 	}
-	if err != nil {
-		return s, err
-	}
+	return Parse(path, data)
+}
+
+// Parse reads the content of a study.yaml. Errors give path and the line.
+func Parse(path string, data []byte) (Settings, error) {
+	s := Default()
 	file, err := yamlfile.New(path, data)
 	if err != nil {
 		return s, err

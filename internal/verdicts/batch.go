@@ -133,7 +133,7 @@ func importSeries(tx *store.Tx, series record.Series, outcome *Outcome) error {
 	if err != nil {
 		return err
 	}
-	stored, now := record.Series{Verdicts: newest(passes)}, time.Now()
+	stored, now := record.Series{Verdicts: Newest(passes)}, time.Now()
 	for _, verdict := range series.Verdicts {
 		at := store.Place{Series: series.Number, Item: verdict.Item}
 		switch old := stored.Find(verdict.Item); {

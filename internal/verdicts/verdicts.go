@@ -142,9 +142,6 @@ func Register(tx *store.Tx, v *record.JudgeVersion) error {
 	return versions.Put(tx, store.NumberKey(v.Number), *v)
 }
 
-// BeginTuning marks every later version of this judge on this criterion as Tuned.
-func BeginTuning(tx *store.Tx, v *record.JudgeVersion) error { return tunings.Put(tx, v.Key(), true) }
-
 // Same reports whether two versions are one.
 func Same(a, b *record.JudgeVersion) bool {
 	return a.Version == b.Version && a.Key() == b.Key() && (a.Version != record.Imported || a.Rubric == b.Rubric)
@@ -210,7 +207,7 @@ func (db *DB) Current(detail Detail) ([]record.Series, error) {
 // Read reads the newest verdict on each item under one version.
 func (db *DB) Read(v record.JudgeVersion, detail Detail) (record.Series, error) {
 	passes, err := db.Passes(v.Number, detail)
-	return record.Series{JudgeVersion: v, Verdicts: newest(passes)}, err
+	return record.Series{JudgeVersion: v, Verdicts: Newest(passes)}, err
 }
 
 const verdictsPerTransaction = 5000
@@ -231,8 +228,8 @@ func (db *DB) Passes(version int, detail Detail) ([]record.Verdict, error) {
 	}
 }
 
-// newest keeps each item's last pass.
-func newest(passes []record.Verdict) []record.Verdict {
+// Newest keeps each item's last pass, in place.
+func Newest(passes []record.Verdict) []record.Verdict {
 	kept := passes[:0]
 	for i, v := range passes {
 		if i+1 == len(passes) || passes[i+1].Item != v.Item {
@@ -266,7 +263,7 @@ func (db *DB) Show(sight record.Sight, v record.JudgeVersion, items ...record.It
 			if err != nil {
 				return err
 			}
-			series.Verdicts = append(series.Verdicts, newest(passes)...)
+			series.Verdicts = append(series.Verdicts, Newest(passes)...)
 		}
 		return nil
 	})

@@ -67,6 +67,9 @@ func outline(r *report.Report, depth report.Depth) []part {
 			}
 		}
 	}
+	if a := r.Appendix; a != nil {
+		parts = append(parts, part{level: 1, title: a.Title, blocks: a.Blocks})
+	}
 	return parts
 }
 

@@ -1,0 +1,120 @@
+package align
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	tuning "github.com/jury/jury/internal/align"
+	"github.com/jury/jury/internal/report"
+	"github.com/jury/jury/internal/visible"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/tui/answer"
+	"github.com/jury/jury/tui/card"
+	"github.com/jury/jury/tui/prose"
+	"github.com/jury/jury/tui/theme"
+	"github.com/jury/jury/tui/widget"
+)
+
+// answers is the pane beside a card: what the raters said, and what the judge did.
+type answers struct {
+	*tuning.Case
+	criterion *rubrics.Criterion
+	scroll    widget.Scroll
+}
+
+// Column implements card.Side.
+func (a *answers) Column(th *theme.Theme, width, height int) []string {
+	inner := width - widget.BoxColumns
+	return a.frame(th, append(append(a.raters(th, inner), ""), a.judge(th, inner)...), width, height)
+}
+
+// Strip implements card.Side.
+func (a *answers) Strip(th *theme.Theme, width, most int) []string {
+	half := (width - widget.BoxColumns) * 2 / 5
+	left, right := a.raters(th, half-2), a.judge(th, width-widget.BoxColumns-half)
+	lines := widget.Beside(widget.Pad(th, left, half, max(len(left), len(right))), right)
+	return a.frame(th, lines, width, min(most, len(lines)+widget.BoxRows))
+}
+
+func (a *answers) frame(th *theme.Theme, lines []string, width, height int) []string {
+	lines = a.scroll.View(lines, height-widget.BoxRows)
+	return widget.Box{Title: "Answers", Note: a.scroll.Note(th)}.Render(th, lines, width, height)
+}
+
+func (a *answers) raters(th *theme.Theme, width int) []string {
+	heading := "Raters: " + a.words(a.Human.Consensus)
+	if a.Human.Settled != nil {
+		heading += " (settled)"
+	}
+	lines := append(widget.Styled(theme.Bold, prose.Wrap(th, heading, width)), a.quotes(th, a.Human.Consensus, th.Tint(humanTint), width)...)
+	if settled := a.Human.Settled; settled != nil {
+		lines = append(lines, prose.Wrap(th, settled.Note, width)...)
+	}
+	for _, g := range a.Human.Labels {
+		lines = append(lines, prose.Wrap(th, strings.TrimSpace(g.Rater+": "+a.words(cmp.Or(g.Later, g.Blind))+" "+g.Said()), width)...)
+	}
+	return lines
+}
+
+func (a *answers) judge(th *theme.Theme, width int) (lines []string) {
+	for i, said := range a.Said {
+		style, heading := th.Good, "✓ "
+		if said.Miss {
+			style, heading = th.Bad, "✗ "
+		}
+		heading += "Judge " + name(said.Version) + ": " + cmp.Or(string(said.Failure), a.words(said.Value))
+		if said.Valid > 1 {
+			heading += fmt.Sprintf(" (%s of %d", report.Percent.Number(said.Share), said.Valid)
+			if a.criterion.Numeric() {
+				heading += ", mean " + report.Plain.Number(said.Score)
+			}
+			heading += ")"
+		}
+		tint := th.Tint(judgeTint)
+		if i > 0 {
+			lines, tint = append(lines, ""), ""
+		}
+		lines = append(append(lines, widget.Styled(style+theme.Bold, prose.Wrap(th, heading, width))...), a.quotes(th, said.Value, tint, width)...)
+		if said.BFirst && said.Words != "" {
+			lines = append(lines, widget.Styled(th.Faint, prose.Wrap(th, "Said with A and B the other way round:", width))...)
+		}
+		lines = append(lines, prose.Wrap(th, said.Words, width)...)
+	}
+	return lines
+}
+
+func (a *answers) words(v rubrics.Value) string {
+	if x, isNumber := v.Number(); isNumber {
+		return strings.TrimSuffix(strings.TrimRight(report.Plain.Number(x), "0"), ".")
+	}
+	return answer.Words(a.criterion, v)
+}
+
+// The tints of the consensus's spans and of the judge's.
+const humanTint, judgeTint = 2, 0
+
+func (a *answers) marksOf(v rubrics.Value, style theme.Style) (marks []prose.Mark, labels []string) {
+	for _, span := range a.Card.Hidden.ToShown(v).Spans() {
+		marks, labels = append(marks, card.SpanMark(a.Card.Responses[0], span, style)), append(labels, span.Label)
+	}
+	return marks, labels
+}
+
+// marks lays the judge's spans over the raters', and underlines these so that they show through.
+func (a *answers) marks(th *theme.Theme) []prose.Mark {
+	marks, _ := a.marksOf(a.Human.Consensus, th.Tint(humanTint)+theme.Underline)
+	if len(a.Said) > 0 {
+		judged, _ := a.marksOf(a.Said[0].Value, th.Tint(judgeTint))
+		marks = append(marks, judged...)
+	}
+	return marks
+}
+
+func (a *answers) quotes(th *theme.Theme, v rubrics.Value, tint theme.Style, width int) (lines []string) {
+	marks, labels := a.marksOf(v, tint)
+	for i, mark := range marks {
+		lines = append(lines, th.Cut(tint.Render(visible.Line(labels[i]))+" “"+visible.Line(a.Card.Responses[0][mark.Start:mark.End])+"”", width))
+	}
+	return lines
+}
