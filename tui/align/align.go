@@ -128,7 +128,7 @@ func (s *Screen) keys() widget.Keys {
 	return screen.WithHelp(slices.Concat(widget.Keys{
 		browse("enter m", "misses", v.Misses, v),
 		open("r enter", "run", func() (screen.Screen, error) { return s.run(v) }).If(v.Missing > 0),
-		browse("f", "fixed", fixed, v, other), browse("b", "broke", broke, v, other),
+		browse("f", "fixed", fixed, v, other).Quiet(), browse("b", "broke", broke, v, other).Quiet(),
 		widget.Bind("e", "edit", func() tea.Cmd { return screen.Push(&editor{owner: s, version: v}) }),
 		open("h", "held out", func() (screen.Screen, error) { return s.consult(v), nil }),
 		open("w", "use it", func() (screen.Screen, error) { return s.adopt(v), nil }).If(!v.InUse),

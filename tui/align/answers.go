@@ -3,6 +3,7 @@ package align
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	tuning "github.com/jury/jury/internal/align"
@@ -64,24 +65,28 @@ func (a *answers) judge(th *theme.Theme, width int) (lines []string) {
 			style, heading = th.Bad, "✗ "
 		}
 		heading += "Judge " + name(said.Version) + ": " + cmp.Or(string(said.Failure), a.words(said.Value))
-		if said.Valid > 1 {
-			heading += fmt.Sprintf(" (%s of %d", report.Percent.Number(said.Share), said.Valid)
-			if a.criterion.Numeric() {
-				heading += ", mean " + report.Plain.Number(said.Score)
-			}
-			heading += ")"
-		}
 		tint := th.Tint(judgeTint)
 		if i > 0 {
 			lines, tint = append(lines, ""), ""
 		}
-		lines = append(append(lines, widget.Styled(style+theme.Bold, prose.Wrap(th, heading, width))...), a.quotes(th, said.Value, tint, width)...)
+		lines = slices.Concat(lines, widget.Styled(style+theme.Bold, prose.Wrap(th, heading, width)),
+			widget.Styled(th.Faint, prose.Wrap(th, a.votes(said.Ruling), width)), a.quotes(th, said.Value, tint, width))
 		if said.BFirst && said.Words != "" {
 			lines = append(lines, widget.Styled(th.Faint, prose.Wrap(th, "Said with A and B the other way round:", width))...)
 		}
 		lines = append(lines, prose.Wrap(th, said.Words, width)...)
 	}
 	return lines
+}
+
+func (a *answers) votes(r report.Ruling) string {
+	switch {
+	case r.Valid < 2:
+		return ""
+	case a.criterion.Numeric():
+		return fmt.Sprintf("%s of %d votes, mean %s", report.Percent.Number(r.Share), r.Valid, a.words(rubrics.Number(r.Score)))
+	}
+	return fmt.Sprintf("%s of %d votes", report.Percent.Number(r.Share), r.Valid)
 }
 
 func (a *answers) words(v rubrics.Value) string {

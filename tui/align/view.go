@@ -63,7 +63,7 @@ func (s *Screen) advice(v *tuning.Version) string {
 		return fmt.Sprintf("Press r to run %s on the tuning part: %s.", name(v.Number), report.Count(v.Missing, "call"))
 	case other != nil:
 		fixed, broke := v.Changes(other)
-		return fmt.Sprintf("Against %s, %s fixed %d and broke %d.", name(other.Number), name(v.Number), len(fixed), len(broke))
+		return fmt.Sprintf("Against %s, %s fixed %d and broke %d. See which with f and b.", name(other.Number), name(v.Number), len(fixed), len(broke))
 	case len(v.Misses) == 0:
 		return name(v.Number) + " misses nothing in the tuning part."
 	}
