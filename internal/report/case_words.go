@@ -138,6 +138,9 @@ func (c *Case) ratersVotes() string {
 		}
 		return strings.Join(parts, ", ")
 	}
+	if cmp.Or(c.Labels[0].Blind, c.Labels[0].Later).Kind() == rubrics.KindSpans {
+		return spanVotes(c.Labels)
+	}
 	counts := map[string]int{}
 	for _, g := range c.Labels {
 		if counts[g.String()]++; counts[g.String()] == 1 {

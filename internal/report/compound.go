@@ -46,7 +46,7 @@ type comparison struct {
 }
 
 func compoundKind(of *shape) kind {
-	return kind{weights: metrics.Unweighted, shape: of, models: modelsByChoice, bias: func(*Criterion) Bias { return noBias() }}
+	return kind{weights: metrics.Unweighted, shape: of, models: modelsByMarks, bias: func(*Criterion) Bias { return noBias() }}
 }
 
 // setCompoundScale makes each answer its own level.
@@ -230,4 +230,26 @@ func (c *Criterion) disputed(labels []metrics.Label) []string {
 		return all
 	}
 	return []string{noneBand}
+}
+
+// modelsByMarks does not rank, since a label may be a virtue as well as a fault.
+func modelsByMarks(c *Criterion) *Models {
+	answers := slices.Clone(c.answers)
+	for i := range answers {
+		answers[i].Value = oneIf(len(c.agreed[i].set) > 0)
+	}
+	rates, out := c.report.rankByScore(c.current, answers, 0, 1), modelsByChoice(c)
+	if out == nil {
+		return nil
+	}
+	marked := map[string]metrics.Estimate{}
+	for _, m := range rates.Ranking {
+		marked[m.Name] = m.Score
+	}
+	for i := range out.Ranking {
+		out.Ranking[i].Marked = marked[out.Ranking[i].Name]
+	}
+	slices.SortStableFunc(out.Ranking, func(a, b Model) int { return lowestFirst(a.Marked, b.Marked) })
+	out.Max = 1
+	return out
 }

@@ -73,18 +73,26 @@ func (c *Criterion) spanTable(t *metrics.Table) metrics.SpanTable {
 	return metrics.SpanTable{Table: t, Kinds: len(c.Levels), Answers: spanListsOf(c.series.marks)}
 }
 
-// summarizeSpans goes by alpha, which allows for chance, unless the responses' lengths are unknown.
+// summarizeSpans goes by F1. Alpha ignores labels, and spans so seldom match by chance that F1 comes close to a kappa.
 func summarizeSpans(c *Criterion, t *table) Summary {
 	spans := c.spanTable(&t.Table)
 	classes, iou := spans.F1()
-	s := Summary{Statistic: spanF1, Headline: classes.Micro.F1, Overlap: Overlap{F1: classes.Micro.F1, IoU: iou}, classes: classes.Each}
+	s := Summary{Statistic: spanF1, Overlap: spanOverlap(classes, iou, t.Alike(same).N), classes: classes.Each}
+	s.Headline = s.F1
 	if lengths := c.report.data.lengths(t.items); lengths != nil {
 		s.AlphaCodePoints = spans.Alpha(lengths)
-		s.Statistic, s.Headline = codePointAlpha, s.AlphaCodePoints
-	} else if s.Headline.Reason == metrics.EmptyDenominator {
+	}
+	if s.Headline.Reason == metrics.EmptyDenominator {
 		s.Headline.Reason = metrics.NoVariation // nobody marked anything
 	}
 	return s
+}
+
+// spanOverlap counts items in N, as every headline figure does, and not spans.
+func spanOverlap(classes metrics.Classes, iou metrics.Estimate, items int) Overlap {
+	o := Overlap{F1: classes.Micro.F1, IoU: iou}
+	o.F1.N, o.IoU.N = items, items
+	return o
 }
 
 func spansByLabel(c *Criterion, whole *Summary) []ByLabel {
@@ -101,7 +109,8 @@ func spansByLabel(c *Criterion, whole *Summary) []ByLabel {
 func compareSpans(c *Criterion, reference, other []marks, items []int32, d metrics.Design) comparison {
 	m := metrics.Marked{Labels: len(c.Levels), Human: spanListsOf(reference), Judge: spanListsOf(other), Design: d}
 	classes, iou := m.Classes()
-	out := comparison{Overlap{F1: classes.Micro.F1, IoU: iou}, classes.Micro.F1, classes}
+	out := comparison{Overlap: spanOverlap(classes, iou, len(items)), classes: classes}
+	out.headline = out.F1
 	if lengths := c.report.data.lengths(items); lengths != nil {
 		out.AlphaCodePoints = m.Alpha(lengths)
 	}

@@ -59,9 +59,10 @@ type Judge struct {
 	// Meaningless is set at temperature 0, where samples repeat each other.
 	Meaningless bool `json:"confidence_meaningless"`
 
-	AltTest AltTest     `json:"alt_test"`
-	Sway    Sway        `json:"biases"`
-	Errors  []Breakdown `json:"errors_by"`
+	AltTest   AltTest         `json:"alt_test"`
+	Sway      Sway            `json:"biases"`
+	Errors    []Breakdown     `json:"errors_by"`
+	Estimates []Extrapolation `json:"estimates,omitempty"`
 
 	criterion *Criterion
 	series    *record.Series
@@ -202,7 +203,7 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 	if j.grader.sway != nil {
 		j.Sway = j.grader.sway(j, verdicts)
 	}
-	j.Errors = j.breakdowns()
+	j.Errors, j.Estimates = j.breakdowns(), j.extrapolations()
 	return j
 }
 

@@ -254,10 +254,8 @@ func (j *Judge) gate() (g JudgeGate) {
 		g.Agreement = check(jaccardKappa, j.Kappa, gates.JudgeKappa)
 	case applies(j.Kappa):
 		g.Agreement = check(c.PairStatistic(), j.Kappa, gates.JudgeKappa)
-	case applies(j.AlphaCodePoints):
-		g.Agreement = check(codePointAlpha, j.AlphaCodePoints, gates.JudgeKappa)
 	default:
-		g.Agreement = check(spanF1, j.Micro.F1, gates.JudgeKappa)
+		g.Agreement = check(spanF1, j.F1, gates.JudgeKappa)
 	}
 	if g.Decision = g.Agreement.Decision; g.MAE != nil {
 		g.Decision = g.And(g.MAE.Decision)

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jury/jury/internal/record"
@@ -52,6 +55,7 @@ func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) 
 }
 
 // wasDrawn reports whether a rater was handed an item of the current table in a round's random order.
+// A label that took no time was imported, and a round of everything says nothing of how its item was chosen.
 func (c *Criterion) wasDrawn(at int) bool {
 	rounds := c.report.data.Rounds
 	for label := c.current.start(at); label < int(c.current.Ends[at]); label++ {
@@ -61,4 +65,58 @@ func (c *Criterion) wasDrawn(at int) bool {
 		}
 	}
 	return false
+}
+
+// Extrapolation is [Judge.Infer] on all judged items, or on one model's.
+type Extrapolation struct {
+	Model string `json:"model,omitempty"`
+	Inference
+}
+
+// extrapolations are for an ordered scale on which the judge has covered items that nobody labeled.
+func (j *Judge) extrapolations() []Extrapolation {
+	r := j.criterion.report
+	if !j.criterion.Ordered() || j.Items < 2 || len(j.judged) == len(j.ruled) {
+		return nil
+	}
+	all, models := []Extrapolation{{Inference: j.Infer(nil, nil)}}, map[string]bool{}
+	for i := 0; i < len(j.judged) && !r.ModelsHidden && len(models) <= maxCompared; i++ {
+		if named := r.data.head(j.judged[i].item).Models; len(named) == 1 && named[0] != "" {
+			models[named[0]] = true
+		}
+	}
+	if len(models) < 2 || len(models) > maxCompared {
+		return all
+	}
+	for _, model := range slices.Sorted(maps.Keys(models)) {
+		own := func(no record.ItemNo) bool { return slices.Contains(r.data.head(int32(no)-1).Models, model) }
+		all = append(all, Extrapolation{model, j.Infer(own, nil)})
+	}
+	return all
+}
+
+func (j *Judge) extrapolationBlocks() []Block {
+	if j.Estimates == nil {
+		return nil
+	}
+	c := j.criterion
+	t := &Table{Columns: slices.Concat([]Column{{Title: "mean on all judged"}}, estimateColumns("combined"), []Column{
+		{Title: "raters", Right: true}, {Title: "labeled", Right: true, Spare: 3}, {Title: "judge", Right: true}, {Title: "judged", Right: true, Spare: 3},
+	})}
+	t.Columns[2].Spare = 4
+	for _, e := range j.Estimates {
+		t.Add(nil, slices.Concat([]Cell{text(cmp.Or(e.Model, "all items"))}, Plain.estimateCells(e.Combined, c.Scale.Min(), c.Scale.Max(), nil),
+			[]Cell{Plain.valueCell(e.Human), whole(e.Human.N), Plain.valueCell(e.Judge), whole(e.Judge.N)})...)
+	}
+	note := "“Combined” is the mean that raters would give if they labeled every judged item (PPI++). It holds however biased the judge is."
+	if !c.Scale.HasNumbers() {
+		note += fmt.Sprintf(" Scores run from 0 for %s to %d for %s.", c.Bands[0], len(c.Bands)-1, c.Bands[len(c.Bands)-1])
+	}
+	if picked := j.Estimates[0].Picked; picked > 0 {
+		note += " It needs the labeled items to be a random sample, and jury did not draw " + Thousands(picked) + " of them."
+	}
+	if j.LeftOut.NoConsensus > 0 {
+		note += " Items without a consensus count as unlabeled."
+	}
+	return []Block{t, Footnote(note)}
 }

@@ -187,12 +187,12 @@ func (s *Sway) findings() (out []string) {
 	}
 	own := "its own model (" + List(s.OwnModels, 3) + ")"
 	if leaning(s.OwnWins, "own-model", own); applies(s.Own) && s.Own.Defined() {
-		add(s.Own.Excludes(0), "own-model", "against raters, it scores %s %s more than the others", own, Signed.Full(s.Own))
+		add(s.Own.Excludes(0), "own-model", "its mean bias on %s, minus that on the others, is %s", own, Signed.Full(s.Own))
 	}
 	return out
 }
 
-// Caveats say which verdicts and labels are in no figure, and why.
+// Caveats say what qualifies the figures: above all, which verdicts and labels are in no figure, and why.
 func (j *Judge) Caveats() (out []string) {
 	add := func(n int, format string) {
 		if n > 0 {
@@ -206,6 +206,9 @@ func (j *Judge) Caveats() (out []string) {
 	}
 	if applies(j.Jaccard) && j.Version == record.Imported && slices.ContainsFunc(j.Failures, func(f Failure) bool { return f.Cause == record.FailedEmpty }) {
 		out = append(out, "An empty verdict is a failure. If it stands for none of the options, write [] in its place.")
+	}
+	if !j.criterion.Scale.HasNumbers() { // where their mean is what counts
+		add(j.Split, "Its samples were evenly split on %s.")
 	}
 	add(j.LeftOut.NoConsensus, "Left out for want of a consensus: %s. Those are the hard ones, so this flatters the judge.")
 	add(j.LeftOut.Examples, "Left out as examples in the rubric that it was shown: %s.")

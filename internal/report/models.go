@@ -39,8 +39,9 @@ type Model struct {
 	Score    metrics.Estimate `json:"score"`
 	Counts   []int            `json:"counts,omitempty"` // items per band
 	Record   *metrics.Record  `json:"record,omitempty"`
-	Strength metrics.Estimate `json:"strength,omitzero"` // Bradley-Terry
-	Masked   int              `json:"masked"`            // labeled responses in which it gave itself away
+	Strength metrics.Estimate `json:"strength,omitzero"`  // Bradley-Terry
+	Marked   metrics.Estimate `json:"any_label,omitzero"` // on a multi or spans: the share of responses with one
+	Masked   int              `json:"masked"`             // labeled responses in which it gave itself away
 
 	number int32
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ type figure struct {
 func (o *Overlap) figures() []figure {
 	return slices.DeleteFunc([]figure{
 		{"Jaccard alpha", o.AlphaJaccard}, {"Mean Jaccard", o.Jaccard},
-		{Capital(codePointAlpha), o.AlphaCodePoints}, {Capital(spanF1), o.F1}, {"Mean IoU of matches", o.IoU},
+		{Capital(spanF1), o.F1}, {"Mean IoU of matches", o.IoU}, {Capital(codePointAlpha), o.AlphaCodePoints},
 	}, func(f figure) bool { return !applies(f.e) })
 }
 
@@ -39,11 +40,8 @@ func spell(v rubrics.Value) string {
 
 // coefficient is the figure that best describes agreement on one label.
 func (l *ByLabel) coefficient() metrics.Estimate {
-	switch {
-	case applies(l.Kappa):
+	if applies(l.Kappa) {
 		return l.Kappa
-	case applies(l.Alpha):
-		return l.Alpha
 	}
 	return l.F1
 }
@@ -51,13 +49,13 @@ func (l *ByLabel) coefficient() metrics.Estimate {
 func (c *Criterion) labelBlocks() []Block {
 	labels, title, note := c.Agreement.ByLabel, "kappa", "Each option as a yes/no question. F1 is how often another rater also chose it."
 	if c.Type == rubrics.Spans {
-		title, note = "alpha", "Spans match if they share a label and half of their union. Alpha asks of each code point whether it is marked."
-	}
-	if !applies(labels[0].Alpha) {
-		title, note = "F1", "Spans match if they share a label and half of their union. To allow for chance, add the responses with --items FILE."
+		title, note = "F1", "Spans match if they share a label and half of their union."
+		if applies(labels[0].Alpha) {
+			note += " Alpha asks of each code point whether it is marked."
+		}
 	}
 	t := &Table{Columns: slices.Concat([]Column{{Title: "by label"}}, estimateColumns(title), []Column{
-		{Title: "F1", Right: true}, {Title: "AC1", Right: true, Spare: 3}, {Title: "used", Right: true},
+		{Title: "F1", Right: true}, {Title: "alpha", Right: true}, {Title: "AC1", Right: true, Spare: 3}, {Title: "used", Right: true},
 	})}
 	t.Columns[2].Spare = 4
 	lo := 0.0
@@ -65,17 +63,18 @@ func (c *Criterion) labelBlocks() []Block {
 		lo = min(lo, axisFrom(labels[i].coefficient()))
 	}
 	for option := range labels {
-		l, f1 := &labels[option], Cell{}
+		l := &labels[option]
 		if l.Used == 0 {
 			t.Add(nil, faint(l.Level), Cell{}, Cell{}, faint("never used"))
 			continue
 		}
-		if applies(l.Alpha) {
-			f1 = Plain.valueCell(l.F1)
+		f1, alpha := Plain.valueCell(l.F1), Cell{}
+		if !applies(l.Kappa) {
+			f1, alpha = Cell{}, Plain.valueCell(l.Alpha)
 		}
 		link := c.linkTo(l.Level, func() Listing { return c.naming(option) })
 		t.Add(link, slices.Concat([]Cell{text(l.Level)}, Plain.estimateCells(l.coefficient(), lo, 1, &c.report.Gates.Kappa),
-			[]Cell{f1, Plain.valueCell(l.AC1), text(Share(l.Used, len(c.blind.Labels)))})...)
+			[]Cell{f1, alpha, Plain.valueCell(l.AC1), text(Share(l.Used, len(c.blind.Labels)))})...)
 	}
 	return []Block{t, Footnote(note)}
 }
@@ -169,4 +168,44 @@ func classTable(classes []Class, title string) *Table {
 		}
 	}
 	return t
+}
+
+// compoundModelBlocks give, for each model, how often the consensus finds each label in its responses.
+func (c *Criterion) compoundModelBlocks(depth Depth) []Block {
+	none := len(c.Levels)
+	t := &Table{Columns: slices.Concat([]Column{{Title: "model"}}, estimateColumns("any"), []Column{{Title: "items", Right: true}})}
+	t.Columns[2].Spare = 3 + none
+	var used []int
+	for option, n := range c.Consensus.Counts[:none] {
+		if n > 0 {
+			used = append(used, option)
+		}
+	}
+	slices.SortStableFunc(used, func(a, b int) int { return c.Consensus.Counts[b] - c.Consensus.Counts[a] })
+	used = used[:min(len(used), maxHeatLevels)]
+	for i, option := range used {
+		t.Columns = append(t.Columns, Column{Title: c.Bands[option], Right: true, Spare: max(i-1, 0)})
+	}
+	models := c.Models.Ranking
+	for i := range models[:min(len(models), depth.Rows)] {
+		m := &models[i]
+		cells := slices.Concat([]Cell{text(m.Name)}, Percent.estimateCells(m.Marked, 0, 1, nil), []Cell{whole(m.Items)})
+		for _, option := range used {
+			cells = append(cells, text(Share(m.Counts[option], m.Items)))
+		}
+		t.Add(c.linkTo(m.Name, func() Listing { return c.OfModel(m) }), cells...)
+	}
+	return []Block{
+		Sentences{"The share of each model's responses that have a label, by consensus."}, t,
+		andMore(len(t.Rows), len(models), "model", "least marked"), Sentences(c.ModelFindings()),
+	}
+}
+
+// spanVotes sums up many raters' spans.
+func spanVotes(labels []Given) string {
+	counts := make([]int, len(labels))
+	for i, g := range labels {
+		counts[i] = len(cmp.Or(g.Blind, g.Later).Spans())
+	}
+	return fmt.Sprintf("%d to %s from %s", slices.Min(counts), Count(slices.Max(counts), "span"), Count(len(labels), "rater"))
 }

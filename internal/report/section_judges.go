@@ -24,7 +24,7 @@ func judgeBlocks(c *Criterion, depth Depth) (blocks []Block) {
 		return slices.Concat(blocks, c.Judges[0].blocks(depth), c.companyBlocks(depth))
 	}
 	best := c.bestJudgesFirst()
-	blocks = slices.Concat(blocks, []Block{c.JudgesVerdict(), c.judgeTable(best, depth)}, c.companyBlocks(depth))
+	blocks = slices.Concat(blocks, []Block{c.JudgesVerdict(), c.judgeTable(best, depth), altTestNote(best)}, c.companyBlocks(depth))
 	for i := 0; i < len(best) && !depth.Brief; i++ {
 		blocks = append(append(blocks, Heading("Judge "+best[i].Name)), best[i].blocks(depth)...)
 	}
@@ -45,7 +45,8 @@ func (c *Criterion) bestJudgesFirst() []*Judge {
 
 func (c *Criterion) judgeTable(judges []*Judge, depth Depth) *Table {
 	t := &Table{Columns: slices.Concat([]Column{{Title: "judge"}}, estimateColumns(judges[0].Gate.Agreement.Statistic), []Column{
-		{Title: "MAE", Right: true}, {Title: "accuracy", Right: true, Spare: 4}, {Title: "items", Right: true}, {Title: "failed", Right: true, Spare: 3}, {Title: "gate"},
+		{Title: "MAE", Right: true}, {Title: "accuracy", Right: true, Spare: 4}, {Title: "items", Right: true}, {Title: "failed", Right: true, Spare: 3},
+		{Title: "vs a human", Spare: 2}, {Title: "gate"},
 	})}
 	t.Columns[2].Spare = 5
 	lo := 0.0
@@ -59,9 +60,26 @@ func (c *Criterion) judgeTable(judges []*Judge, depth Depth) *Table {
 		}
 		t.Add(&Link{Title: j.Name, Blocks: func() []Block { return j.blocks(depth) }}, slices.Concat(
 			[]Cell{text(j.Name)}, Plain.estimateCells(k.Estimate, lo, 1, &k.Threshold),
-			[]Cell{Plain.valueCell(j.MAE), accuracy, whole(j.Items), wholeIfAny(j.Failed), outcomeCell(j.Gate.Outcome)})...)
+			[]Cell{Plain.valueCell(j.MAE), accuracy, whole(j.Items), wholeIfAny(j.Failed), j.AltTest.cell(), outcomeCell(j.Gate.Outcome)})...)
 	}
 	return t
+}
+
+func altTestNote(judges []*Judge) Footnote {
+	if !slices.ContainsFunc(judges, func(j *Judge) bool { return j.AltTest.Passed != nil }) {
+		return ""
+	}
+	return "“Vs a human” is the alternative annotator test: could it replace one of the raters?"
+}
+
+func (t *AltTest) cell() Cell {
+	switch {
+	case t.Passed == nil:
+		return Cell{}
+	case *t.Passed:
+		return Cell{Text: "as good", Tone: Good}
+	}
+	return faint("not shown")
 }
 
 // blocks are all that there is to say of one judge.
@@ -76,7 +94,7 @@ func (j *Judge) blocks(depth Depth) []Block {
 		open.Add(c.linkTo(j.Name+"'s misses", func() Listing { return misses }), Cell{Text: "Read where it misses: " + Count(misses.Len+misses.Held, "item"), Tone: Accent})
 		blocks = append(blocks, open)
 	}
-	blocks = slices.Concat(blocks, []Block{Sentences(j.Findings())}, j.pictures(), j.classBlocks(), j.confidenceBlocks(), j.errorBlocks(depth))
+	blocks = slices.Concat(blocks, []Block{Sentences(j.Findings())}, j.pictures(), j.classBlocks(), j.confidenceBlocks(), j.errorBlocks(depth), j.extrapolationBlocks())
 	if !depth.Brief && misses.Len+misses.Held > 0 {
 		blocks = append(blocks, Sentences{fmt.Sprintf("It misses on %s of %s. The widest come first.", Thousands(misses.Len+misses.Held), Count(j.Items, "item"))}, CaseList{c, misses})
 	}

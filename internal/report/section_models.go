@@ -22,6 +22,8 @@ func modelBlocks(c *Criterion, depth Depth) []Block {
 		return nil
 	case ms == nil:
 		return []Block{Sentences{"The items name no models."}, findings}
+	case c.Compound():
+		return c.compoundModelBlocks(depth)
 	}
 	blocks := []Block{ms.Verdict(), ms.ranking(c, depth), andMore(min(depth.Rows, len(ms.Ranking)), len(ms.Ranking), "model", "best"), findings}
 	if len(ms.Differences) > 1 {

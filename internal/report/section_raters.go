@@ -38,8 +38,12 @@ func (c *Criterion) raterTable(raters []Rater) *Table {
 		if len(c.Bands) <= maxHeatLevels {
 			uses = Cell{Counts: r.Uses}
 		}
+		gate := &c.report.Gates.Kappa
+		if c.Compound() { // a mean likeness is not held to it
+			gate = nil
+		}
 		link := &Link{Title: r.Name, Blocks: func() []Block { return []Block{Sentences(c.aboutRater(r)), CaseList{c, c.OfRater(r)}} }}
-		t.Add(link, text(r.Name), whole(r.Labels), wholeIfAny(r.Skipped), Plain.valueCell(r.Agreement), plot(r.Agreement, lo, 1, &c.report.Gates.Kappa),
+		t.Add(link, text(r.Name), whole(r.Labels), wholeIfAny(r.Skipped), Plain.valueCell(r.Agreement), plot(r.Agreement, lo, 1, gate),
 			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), uses, pace, wholeIfAny(r.Pace.Rushed), text(r.Change.String()))
 	}
 	return t

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/rubrics"
 )
 
 // Verdict says whether the best model is really ahead.
@@ -134,6 +135,9 @@ func (c *Criterion) ConsensusFindings() []string {
 		return nil
 	}
 	first := "By " + k.Method + ", on " + Count(k.Items, "item")
+	if c.Type == rubrics.Spans && k.Method == majority {
+		first = "By the spans that half or more of the raters marked, on " + Count(k.Items, "item")
+	}
 	if k.Settled > 0 {
 		first += " (" + Thousands(k.Settled) + " settled in review)"
 	}
