@@ -101,7 +101,7 @@ func withCaseTables(parts []part, most int) error {
 			if err != nil {
 				return err
 			}
-			blocks = append(blocks, caseTable(cases), unlisted(list, len(cases)))
+			blocks = append(blocks, caseTable(list.Criterion, cases), unlisted(list, len(cases)))
 		}
 		parts[i].blocks = blocks
 	}
@@ -111,10 +111,10 @@ func withCaseTables(parts []part, most int) error {
 // gistWidth is enough of a prompt to know an item by.
 const gistWidth = 60
 
-func caseTable(cases []report.Case) *report.Table {
+func caseTable(criterion *report.Criterion, cases []report.Case) *report.Table {
 	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}, {Title: "prompt", Spare: 3}}}
 	for _, c := range cases {
-		var notes []string
+		notes := quotes(criterion.Overlay(&c), c.Warning)
 		if c.Verdict != nil && c.Verdict.Rationale != "" {
 			notes = append(notes, c.Verdict.Judge+": "+strings.Join(strings.Fields(c.Verdict.Rationale), " "))
 		}

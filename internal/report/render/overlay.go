@@ -1,6 +1,10 @@
 package render
 
-import "github.com/jury/jury/internal/report"
+import (
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/jury/jury/internal/report"
+)
 
 // tints is how many colours the style sheet has for the labels of spans.
 const tints = 6
@@ -14,6 +18,21 @@ func (p *page) marked(title, text string, o *report.Overlay) {
 		at = run.End
 	}
 	p.put("%s</div></div>\n", text[at:])
+}
+
+// quotes words the first few places, for formats that cannot mark a text. An item with a content warning is not quoted.
+func quotes(o *report.Overlay, warning string) (notes []string) {
+	const most = 6
+	if o == nil || warning != "" {
+		return nil
+	}
+	for _, p := range o.Places[:min(len(o.Places), most)] {
+		notes = append(notes, o.Labels[p.Label]+" "+ansi.TruncateWc(p.Quote, gistWidth, "…”")+" ("+o.Who(p)+")")
+	}
+	if len(o.Places) > most {
+		notes = append(notes, report.Thousands(len(o.Places)-most)+" more")
+	}
+	return notes
 }
 
 func (p *page) places(o *report.Overlay) {
