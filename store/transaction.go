@@ -154,6 +154,9 @@ func explain(path string, err error) error {
 	case isReadOnly(err):
 		return problem.New("cannot be used: %w", err).At(path, 0).Fix("give yourself write access to the study's folder and files, or work on a copy")
 	case errors.As(err, &system), strings.Contains(err.Error(), "file resize error"):
+		if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == path {
+			err = failed.Err
+		}
 		return problem.New("%w", err).At(path, 0).Fix("check that the file is in place and that the disk has room, then try again")
 	}
 	return damaged(path, "%v", err)

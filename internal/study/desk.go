@@ -51,7 +51,7 @@ func (d *Desk) do(act func(*step) error) (blind.Turn, error) {
 	_ = d.actor.Study.Reload() // a lead's half-made edit must not stop raters
 	heads, err := d.actor.Study.headsFor(d.actor.Name)
 	if err != nil {
-		return blind.Turn{}, err
+		return blind.Turn{}, d.actor.Study.withoutFolder(err)
 	}
 	return d.doWith(heads, act)
 }
@@ -81,7 +81,7 @@ func (d *Desk) doWith(heads []record.Head, act func(*step) error) (blind.Turn, e
 	})
 	if err != nil {
 		d.list.basis = basis{}
-		return blind.Turn{}, err
+		return blind.Turn{}, study.withoutFolder(err)
 	}
 	turn := deal()
 	d.seat = s.seat
@@ -144,7 +144,7 @@ func (d *Desk) Move(m blind.Move) (blind.Turn, error) {
 	if m == blind.ToPractice {
 		heads, err := d.actor.Study.Heads()
 		if err != nil {
-			return blind.Turn{}, err
+			return blind.Turn{}, d.actor.Study.withoutFolder(err)
 		}
 		return d.doWith(heads, (*step).startPractice)
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -107,6 +108,22 @@ func (s *Study) Name() string {
 	dir, _ := filepath.Abs(s.Dir)
 	return filepath.Base(dir)
 }
+
+// withoutFolder words an error for a rater, from whom the folder's name is kept.
+func (s *Study) withoutFolder(err error) error {
+	if dir := filepath.Clean(s.Dir); err != nil && dir != "." {
+		return reworded{err, strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), "")}
+	}
+	return err
+}
+
+type reworded struct {
+	cause error
+	text  string
+}
+
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.cause }
 
 // Ledger adds up the whole log. It hides nothing and records nothing; see Actor.Results.
 func (s *Study) Ledger() (*record.Ledger, error) {

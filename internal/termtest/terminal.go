@@ -121,6 +121,7 @@ func (term *Terminal) Until(what string, met func(screen string) bool) string {
 		screen, drawn, ended := term.emulator.String(), term.drawn, term.ended
 		term.mu.Unlock()
 		if met(screen) {
+			term.lastPressed = time.Now() // a busy program may have taken the last key only just now
 			return screen
 		}
 		if ended {

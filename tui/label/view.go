@@ -26,6 +26,7 @@ func (s *Screen) View() string {
 	case s.saver.failure != nil:
 		page.Body = centred(slices.Concat(s.failureNotice().draw(th, room), []string{""}, screen.Problem(th, s.saver.failure, room)))
 	case !s.started:
+		return ""
 	case s.pause != nil:
 		page.Body = centred(s.pause.draw(th, room))
 	case s.lesson != nil:
