@@ -1,10 +1,7 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/jury/jury/metrics"
-	"github.com/jury/jury/rubrics"
 )
 
 // Summary is the few figures that matter about a set of labels.
@@ -105,100 +102,4 @@ func (c *Criterion) afterDiscussion(blind, current *table) *Summary {
 	}
 	after := c.summaryOf(current)
 	return &after
-}
-
-// Round is the agreement of one round's blind labels.
-type Round struct {
-	Number   int   `json:"round"`
-	Versions []int `json:"rubric_versions,omitempty"`
-	Repeat   bool  `json:"repeat,omitempty"` // of items that were seen before
-	Summary
-	AfterDiscussion *Summary         `json:"after_discussion,omitempty"`
-	Changes         []rubrics.Change `json:"rubric_changes,omitempty"` // since the round before
-
-	blind *table
-}
-
-func (c *Criterion) rounds() (rounds []Round) {
-	numbers := c.series.numbers(ByRound, c.report.scope)
-	if len(numbers) < 2 {
-		return nil
-	}
-	for i, number := range numbers {
-		in := c.report.scope
-		in.Round = int32(number)
-		blind, current := c.report.tables(c.series, in)
-		round := Round{
-			Number: number, Versions: c.series.numbers(ByVersion, in), blind: blind,
-			Summary: c.summaryOf(blind), AfterDiscussion: c.afterDiscussion(blind, current),
-		}
-		if known := c.report.data.Rounds; number <= len(known) {
-			round.Repeat = known[number-1].Repeat
-		}
-		if versions := c.report.data.Rubrics; i > 0 && versions != nil && round.Versions != nil && rounds[i-1].Versions != nil {
-			changes := rubrics.Diff(versions[rounds[i-1].Versions[0]-1], versions[round.Versions[0]-1])
-			round.Changes = slices.DeleteFunc(changes, func(change rubrics.Change) bool {
-				return change.Criterion != "" && change.Criterion != c.ID
-			})
-			for j := range round.Changes {
-				round.Changes[j].Old, round.Changes[j].New = "", "" // an example's text is an item's
-			}
-		}
-		rounds = append(rounds, round)
-	}
-	return rounds
-}
-
-// The lengths of scale on which agreeing within one level means something.
-// On three levels, chance alone gives 78%.
-const minCloseLevels, maxCloseLevels = 4, 11
-
-const withinOne = "within one"
-
-// Gate is the verdict on the latest round's blind labels.
-type Gate struct {
-	metrics.Decision
-	Passed    bool    `json:"passed"`          // by the study's rule
-	Round     int     `json:"round,omitempty"` // set if there are several
-	Kappa     Check   `json:"kappa"`
-	WithinOne *Check  `json:"within_one,omitempty"`
-	Weakest   *Pair   `json:"weakest_pair,omitempty"` // among three or more raters
-	Summary   Summary `json:"-"`
-}
-
-// Check is one part of a gate.
-type Check struct {
-	Statistic string           `json:"statistic"`
-	Threshold float64          `json:"threshold"`
-	Estimate  metrics.Estimate `json:"estimate"`
-	metrics.Decision
-}
-
-func check(statistic string, e metrics.Estimate, threshold float64) Check {
-	return Check{statistic, threshold, e, metrics.AtLeast(e, threshold)}
-}
-
-func (c *Criterion) gate() Gate {
-	g, pairs, gates := Gate{Summary: c.Agreement.Summary}, c.Pairs, c.report.Gates
-	// A round that only went over discussed items measures nothing.
-	for _, latest := range slices.Backward(c.Rounds) {
-		if latest.blind.Len() > 0 {
-			g.Round, g.Summary = latest.Number, latest.Summary
-			pairs, _ = c.largestPairs(latest.blind)
-			break
-		}
-	}
-	g.Kappa = check(g.Summary.Statistic, g.Summary.Headline, gates.Kappa)
-	g.Decision = g.Kappa.Decision
-	if q := c.Scale.Len(); c.Scale.HasSteps() && q >= minCloseLevels && q <= maxCloseLevels {
-		g.WithinOne = new(check(withinOne, g.Summary.WithinOne, gates.WithinOne))
-		g.Decision = g.And(g.WithinOne.Decision)
-	}
-	g.Passed = g.Outcome == metrics.Met || gates.Rule == "point" && g.PointRule
-	if pairs = c.telling(pairs); len(pairs) > 1 {
-		if weakest := WeakestFirst(pairs)[0]; weakest.Headline.Defined() {
-			g.Weakest = &weakest
-		}
-	}
-	return g
 }

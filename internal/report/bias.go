@@ -1,6 +1,9 @@
 package report
 
-import "github.com/jury/jury/metrics"
+import (
+	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/rubrics"
+)
 
 // Bias is what sways raters apart from quality. A figure that does not apply is WrongScale.
 type Bias struct {
@@ -32,18 +35,7 @@ func scoreBias(c *Criterion) Bias {
 
 func preferenceBias(c *Criterion) Bias {
 	var left, longer metrics.Average
-	for i, item := range c.blind.items {
-		// Choices on one item are not independent, even where it is its own prompt.
-		prompt := c.blind.Prompt(i)
-		if prompt < 0 {
-			prompt = item
-		}
-		for j, label := range c.blind.Item(i) {
-			if d := c.blind.detail(c.series, c.blind.start(i)+j); d.Sided && label.Level <= prefersB {
-				left.Add(oneIf((label.Level == prefersB) == d.Swapped), prompt)
-			}
-		}
-	}
+	c.eachSideTaken(func(_ int32, chose float64, prompt int32) { left.Add(chose, prompt) })
 	for i, item := range c.current.items {
 		lengths, answer := c.report.data.head(item).Lengths, c.answers[i]
 		if len(lengths) == 2 && lengths[0] != lengths[1] && answer.Reason == 0 && answer.Value <= prefersB {
@@ -53,6 +45,25 @@ func preferenceBias(c *Criterion) Bias {
 	bias := noBias()
 	bias.Left, bias.Longer = left.Estimate(0, 1), longer.Estimate(0, 1)
 	return bias
+}
+
+// eachSideTaken yields each blind preference whose sides are known: 1 if it went to the left, else 0.
+func (c *Criterion) eachSideTaken(yield func(rater int32, left float64, prompt int32)) {
+	if c.Type != rubrics.Preference {
+		return
+	}
+	for i, item := range c.blind.items {
+		// Choices on one item are not independent, even where it is its own prompt.
+		prompt := c.blind.Prompt(i)
+		if prompt < 0 {
+			prompt = item
+		}
+		for j, label := range c.blind.Item(i) {
+			if d := c.blind.detail(c.series, c.blind.start(i)+j); d.Sided && label.Level <= prefersB {
+				yield(label.Rater, oneIf((label.Level == prefersB) == d.Swapped), prompt)
+			}
+		}
+	}
 }
 
 func oneIf(yes bool) float64 {

@@ -83,8 +83,8 @@ func widestFirst(item int32, width float64) uint64 {
 	return uint64(^math.Float32bits(float32(width)))<<32 | uint64(item)
 }
 
-func (c *Criterion) disagreements() Listing {
-	return c.list(c.blind, func(_ int32, _ []metrics.Label, width float64) bool { return width > 0 })
+func (c *Criterion) disagreementsIn(t *table) Listing {
+	return c.list(t, func(_ int32, _ []metrics.Label, width float64) bool { return width > 0 })
 }
 
 // InCell lists the items behind a cell of a pair's Confusion or, if pair is nil, of the criterion's.

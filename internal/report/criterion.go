@@ -46,6 +46,7 @@ type Criterion struct {
 
 	report         *Report
 	series         *Series
+	latest         *Criterion // see latestRound
 	kind           kind
 	bandOf         []int32
 	blind, current *table
@@ -55,6 +56,14 @@ type Criterion struct {
 }
 
 func (r *Report) newCriterion(s *Series, of kind) *Criterion {
+	c := r.measure(s, of)
+	c.Judges = c.judges()
+	c.Company = c.company()
+	return c
+}
+
+// measure works out the figures of people's labels.
+func (r *Report) measure(s *Series, of kind) *Criterion {
 	c := &Criterion{Criterion: s.Criterion, Scale: s.Scale, report: r, series: s, kind: of}
 	c.Bands, c.bandOf = s.bands()
 	c.Versions = s.numbers(ByVersion, r.scope)
@@ -64,9 +73,12 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 	var wg sync.WaitGroup
 	wg.Go(func() { c.Pairs, c.PairCount = c.largestPairs(c.blind) })
 	wg.Go(func() { c.Raters, c.Uses = c.raters() })
-	wg.Go(func() { c.Disagreements, c.Confusion = c.disagreements(), c.pooledConfusion() })
+	wg.Go(func() { c.Disagreements, c.Confusion = c.disagreementsIn(c.blind), c.pooledConfusion() })
 	wg.Go(func() { c.Agreement, c.AfterDiscussion = c.agreement(), c.afterDiscussion(c.blind, c.current) })
-	wg.Go(func() { c.Rounds, c.Groups = c.rounds(), c.groups() })
+	wg.Go(func() {
+		c.Rounds, c.Groups = c.rounds(), c.groups()
+		c.latest = c.latestRound()
+	})
 	wg.Go(func() {
 		c.findConsensus()
 		if wg.Go(func() { c.Bias = c.kind.bias(c) }); r.NamesModels() {
@@ -78,8 +90,7 @@ func (r *Report) newCriterion(s *Series, of kind) *Criterion {
 	})
 	wg.Wait()
 	c.Unpaired = c.Items - c.Agreement.Items
-	c.Gate, c.Judges = c.gate(), c.judges()
-	c.Company = c.company()
+	c.Gate = c.gate()
 	return c
 }
 

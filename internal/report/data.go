@@ -42,12 +42,19 @@ type Data struct {
 	Comments    []*record.Event
 	Examples    []*record.Event // items that became worked examples
 	Exclusions  []record.Exclusion
+	Unblinded   []Unblinding
 	Excluded    func(record.ItemNo) bool // may be nil
 
 	Verdicts []record.Series // of the judges in use; only a lead's report has any
 	// Show records that the viewer sees a judge's verdicts on these items, and reads them with their words.
 	// If it is nil, Verdicts has all there is.
 	Show func(record.JudgeVersion, ...record.ItemNo) (record.Series, error)
+}
+
+// Unblinding is a rater's choice to see models while they had blind work open.
+type Unblinding struct {
+	Rater string `json:"rater"`
+	Round int    `json:"round"`
 }
 
 // Series is the labels of one criterion under one set of levels.

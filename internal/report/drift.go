@@ -61,7 +61,7 @@ func (c *Criterion) closeness() (steps float64, words string) {
 		return 0.5, "at least half alike"
 	case c.Scale.Kind == metrics.Continuous:
 		return 1, "within a fifth of the range"
-	case c.Ordered() && c.Scale.Len() >= minCloseLevels:
+	case c.Ordered() && c.Scale.Len() >= 5: // as when practice is scored
 		return 1, "within one level"
 	}
 	return 0, "the same answer"

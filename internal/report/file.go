@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
@@ -47,7 +49,28 @@ func FromFile(path string, o FileOptions) (*Data, error) {
 	if !slices.ContainsFunc(r.data.Series, func(s *Series) bool { return len(s.Rows) > 0 }) {
 		return nil, problem.New("holds no labels").At(f.Name(), 0).Fix("a labels file has the columns item, rater, criterion, value")
 	}
+	if given := o.Dataset.Fields; f.Holds(dataset.Items) && o.Rubric == nil && given.Value == "" && given.Raters == nil && onlyMetadata(r.data) {
+		return nil, problem.New("holds responses, but no labels that jury can tell from metadata").At(f.Name(), 0).
+			Fix("name their field with --value or --raters; to start labeling, run: jury label FILE")
+	}
 	return r.data, nil
+}
+
+// onlyMetadata reports whether the answers are words that no two raters have in common, as those of columns such as topic are.
+func onlyMetadata(d *Data) bool {
+	for _, s := range d.Series {
+		if s.Criterion.Type != rubrics.Choice {
+			return false
+		}
+		raterOf := map[int32]int32{}
+		for _, row := range s.Rows {
+			if rater, used := raterOf[row.Level]; used && rater != row.Rater {
+				return false
+			}
+			raterOf[row.Level] = row.Rater
+		}
+	}
+	return true
 }
 
 type fileReader struct {
@@ -72,7 +95,7 @@ type fileSeries struct {
 	firsts []dataset.Label      // by code: where it first appears
 }
 
-// spellings numbers names, whatever their letter case.
+// spellings numbers names, whatever their letter case, width or closing stop.
 type spellings struct {
 	numbers    map[string]int32
 	names      []string
@@ -99,10 +122,11 @@ func (s *spellings) lookUp(name string) (number int32, isNew bool) {
 	if name = strings.Clone(name); s.numbers == nil {
 		s.numbers = map[string]int32{}
 	}
-	if number, known = s.numbers[record.RaterKey(name)]; !known {
+	key := strings.TrimRight(record.RaterKey(norm.NFKC.String(name)), ".:")
+	if number, known = s.numbers[key]; !known {
 		number, s.names = int32(len(s.names)), append(s.names, name)
 	}
-	s.numbers[name], s.numbers[record.RaterKey(name)] = number, number
+	s.numbers[name], s.numbers[key] = number, number
 	return number, !known
 }
 

@@ -26,6 +26,7 @@ func (r *Report) WriteJSON(w io.Writer, disagreements int) error {
 		j.field("name", r.Name)
 		j.field("assumptions", orEmpty(r.Assumptions))
 		j.field("exclusions", orEmpty(r.Exclusions))
+		j.field("unblinded", orEmpty(r.data.Unblinded))
 		j.field("models_hidden", r.ModelsHidden)
 		if r.Filter.String() != "" {
 			j.field("filter", r.Filter)

@@ -57,6 +57,11 @@ func FromLedger(name string, l *record.Ledger) *Data {
 			}
 		}
 	}
+	for _, e := range l.Exposures {
+		if e.Item == 0 {
+			r.data.Unblinded = append(r.data.Unblinded, Unblinding{e.Rater, e.Round})
+		}
+	}
 	r.addProbes(l)
 	for _, s := range r.series {
 		askable := slices.ContainsFunc(l.Items, func(h record.Head) bool { return len(h.Lengths) == s.Criterion.Responses() })

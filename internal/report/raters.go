@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/metrics"
 )
 
@@ -17,6 +18,7 @@ type Rater struct {
 	Agreement metrics.Estimate `json:"agreement"` // with the rest; see metrics.Standing
 	Exact     metrics.Estimate `json:"exact"`
 	Leniency  metrics.Estimate `json:"leniency"`
+	Left      metrics.Estimate `json:"chose_left,omitzero"` // on a preference, where sides are known
 	Pace      Pace             `json:"pace,omitzero"`
 	Change    *Change          `json:"change,omitempty"` // nil if the order of their labels is unknown
 
@@ -34,11 +36,6 @@ type Pace struct {
 type Change struct {
 	Exact    metrics.Estimate `json:"exact"`
 	Leniency metrics.Estimate `json:"leniency"`
-}
-
-// readingTime is the least that an honest look takes: a second, and skimming at about 1,000 words a minute.
-func readingTime(characters int) time.Duration {
-	return time.Second + time.Duration(characters)*10*time.Millisecond
 }
 
 func (r *Report) findPaces() []Pace {
@@ -66,7 +63,7 @@ func (r *Report) findPaces() []Pace {
 		for _, length := range r.data.head(v.item).Lengths {
 			characters += length
 		}
-		if seconds[v.rater] = append(seconds[v.rater], v.spent.Seconds()); v.spent < readingTime(characters) {
+		if seconds[v.rater] = append(seconds[v.rater], v.spent.Seconds()); v.spent < blind.ReadingTime(characters) {
 			paces[v.rater].Rushed++
 		}
 	}
@@ -96,7 +93,8 @@ func (c *Criterion) raters() (raters []Rater, uses []int) {
 			all[skip.Rater].Skipped++
 		}
 	}
-	changes := c.changes()
+	changes, lefts := c.changes(), make([]metrics.Average, len(all))
+	c.eachSideTaken(func(rater int32, left float64, prompt int32) { lefts[rater].Add(left, prompt) })
 	for number, s := range c.standings(&c.blind.Table) {
 		r := all[number]
 		if r.Labels == 0 {
@@ -105,6 +103,9 @@ func (c *Criterion) raters() (raters []Rater, uses []int) {
 		r.number, r.Name, r.Pace = int32(number), c.report.data.Raters[number], c.report.paces[number]
 		if r.Agreement, r.Exact, r.Leniency = s.Agreement, s.Exact, s.Leniency; changes != nil && r.Pace.Timed > 0 {
 			r.Change = &changes[number]
+		}
+		if left := lefts[number].Estimate(0, 1); left.Defined() {
+			r.Left = left
 		}
 		raters = append(raters, r)
 	}

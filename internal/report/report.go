@@ -91,12 +91,29 @@ func Build(d *Data, o Options) (*Report, error) {
 	}
 	r := base.over(all)
 	r.By = o.By
+	r.noteReplaced()
 	for _, part := range parts {
 		if slice := base.over(part.scope()); slice.Labels > 0 {
 			r.Slices = append(r.Slices, Slice{part.value, slice})
 		}
 	}
 	return r, nil
+}
+
+// noteReplaced owns up to the rows of a file that count for nothing: they may be another round, or another question.
+func (r *Report) noteReplaced() {
+	if r.data.Rubrics != nil || r.Filter.String() != "" {
+		return
+	}
+	replaced := 0
+	for _, c := range r.Criteria {
+		if c.Rounds == nil && c.blind == c.current {
+			replaced += len(c.series.Rows) - c.Labels
+		}
+	}
+	if replaced > 0 {
+		r.Assumptions = append(slices.Clip(r.Assumptions), "Replaced by a later row for the same item and rater: "+Count(replaced, "label")+".")
+	}
 }
 
 // OfLedger is the report on a whole study, with nothing held back and no exposure recorded.

@@ -9,9 +9,9 @@ import (
 )
 
 func agreementBlocks(c *Criterion, depth Depth) []Block {
-	blocks := []Block{c.Verdict()}
-	if c.Agreement.Items == 0 {
-		return append(blocks, Sentences(c.ConsensusFindings()))
+	blocks, history := []Block{c.Verdict()}, c.history()
+	if c = c.gated(); c.Agreement.Items == 0 {
+		return append(blocks, Sentences(append(history, c.ConsensusFindings()...)))
 	}
 	blocks = append(blocks, c.headlines())
 	if c.Compound() {
@@ -21,7 +21,7 @@ func agreementBlocks(c *Criterion, depth Depth) []Block {
 	} else {
 		blocks = append(blocks, c.spreadBars())
 	}
-	return append(blocks, Sentences(c.Findings()))
+	return append(blocks, Sentences(append(history, c.Findings()...)))
 }
 
 // headlines are the figures that the gate tests, and those that a reader will set beside them.
@@ -51,7 +51,6 @@ func (c *Criterion) headlines() *Table {
 	}
 	if g.Round != 0 {
 		t.Columns[0].Title = "round " + strconv.Itoa(g.Round)
-		add("All rounds", Plain, c.Agreement.Headline, nil)
 	}
 	if after := c.AfterDiscussion; after != nil {
 		add("After discussion", Plain, after.Headline, nil)
@@ -132,7 +131,7 @@ func (c *Criterion) iccBlocks() []Block {
 	case metrics.NoVariation:
 		return []Block{Footnote("Intraclass correlation is undefined: no variation.")}
 	}
-	t := &Table{Columns: []Column{{}, {Title: "one rater", Right: true}, {Title: "mean of raters", Right: true}, {Title: "items", Right: true}}}
+	t := &Table{Columns: []Column{{Title: "intraclass correlation"}, {Title: "one rater", Right: true}, {Title: "mean of raters", Right: true}, {Title: "items", Right: true}}}
 	add := func(name string, single, mean metrics.Estimate) {
 		t.Add(nil, text(name), Precise.valueCell(single), Precise.valueCell(mean), whole(single.N))
 	}
@@ -202,6 +201,9 @@ func confusionBlocks(c *Criterion, depth Depth) []Block {
 	if len(c.Pairs) > 1 {
 		note += " With three or more raters, an item can be in several cells."
 	}
+	if c.Rounds != nil {
+		note += " All rounds are pooled."
+	}
 	if len(c.Bands) > maxHeatLevels {
 		note += fmt.Sprintf(" The map has the %d most used of %d levels.", maxHeatLevels, len(c.Bands))
 	}
@@ -270,8 +272,9 @@ func disagreementBlocks(c *Criterion, _ Depth) []Block {
 	case split == 0:
 		return []Block{Sentences{"Raters gave the same answer on every item that they share."}}
 	}
-	return []Block{
-		Sentences{fmt.Sprintf("Raters differ on %s of %s. The widest come first.", Thousands(split), Count(c.Agreement.Items, "shared item"))},
-		CaseList{c, c.Disagreements},
+	sentence := fmt.Sprintf("Raters differ on %s of %s", Thousands(split), Count(c.Agreement.Items, "shared item"))
+	if reviewed := c.reviewed(c.blind); reviewed > 0 {
+		sentence += " (" + Thousands(reviewed) + " reviewed)"
 	}
+	return []Block{Sentences{sentence + ". The widest come first."}, CaseList{c, c.Disagreements}}
 }

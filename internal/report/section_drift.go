@@ -47,7 +47,7 @@ func (c *Criterion) practiceBlocks(depth Depth) []Block {
 	}
 	_, words := c.closeness()
 	return slices.Concat([]Block{Heading("Practice")}, c.trackBlocks("against the intended", c.Practice, depth),
-		[]Block{Footnote("Each rater's latest attempt counts. A match is " + words + ". Practice enters no other figure.")})
+		[]Block{Footnote("A rater's last answer on each item counts. A match is " + words + ". Practice enters no other figure.")})
 }
 
 func (c *Criterion) trackBlocks(title string, tracks []Track, depth Depth) []Block {

@@ -14,7 +14,7 @@ func raterBlocks(c *Criterion, depth Depth) []Block {
 		raters := LeastAgreeingFirst(c.Raters)
 		raters = raters[:min(len(raters), depth.Rows)]
 		blocks = append(blocks, Sentences(c.RaterFindings()), c.raterTable(raters),
-			andMore(len(raters), len(c.Raters), "rater", "first, by lowest agreement on "+Thousands(fewItems)+" or more items"), c.raterFootnote())
+			andMore(len(raters), len(c.Raters), "rater", "who agree least, among those with "+Thousands(fewItems)+" or more items"), c.raterFootnote())
 	}
 	return slices.Concat(blocks, c.driftBlocks(depth), c.groupBlocks(), c.practiceBlocks(depth))
 }
@@ -22,7 +22,7 @@ func raterBlocks(c *Criterion, depth Depth) []Block {
 func (c *Criterion) raterTable(raters []Rater) *Table {
 	t := &Table{Columns: []Column{
 		{Title: "rater"}, {Title: "labels", Right: true}, {Title: "skips", Right: true, Spare: 4},
-		{Title: "vs rest", Right: true}, {Spare: 6}, {Title: "exact", Right: true, Spare: 3}, {Title: "leniency", Right: true},
+		{Title: "vs rest", Right: true}, {Spare: 6}, {Title: "exact", Right: true, Spare: 3}, {Title: "leniency", Right: true}, {Title: "chose left", Right: true},
 		{Title: "levels used", Spare: 1}, {Title: "pace", Right: true, Spare: 2}, {Title: "rushed", Right: true, Spare: 2}, {Title: "lately", Spare: 5},
 	}}
 	lo := 0.0
@@ -44,7 +44,7 @@ func (c *Criterion) raterTable(raters []Rater) *Table {
 		}
 		link := &Link{Title: r.Name, Blocks: func() []Block { return []Block{Sentences(c.aboutRater(r)), CaseList{c, c.OfRater(r)}} }}
 		t.Add(link, text(r.Name), whole(r.Labels), wholeIfAny(r.Skipped), Plain.valueCell(r.Agreement), plot(r.Agreement, lo, 1, gate),
-			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), uses, pace, wholeIfAny(r.Pace.Rushed), text(r.Change.String()))
+			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), Percent.valueCell(r.Left), uses, pace, wholeIfAny(r.Pace.Rushed), text(r.Change.String()))
 	}
 	return t
 }
@@ -122,8 +122,11 @@ func (c *Criterion) groupBlocks() []Block {
 	}}
 	var findings Sentences
 	for _, g := range c.Groups {
-		t.Add(nil, text(g.Name), whole(len(g.Raters)), Plain.valueCell(g.Within.Headline), Plain.intervalCell(g.Within.Headline), whole(g.Within.Items),
-			Percent.valueCell(g.Within.Exact), Percent.valueCell(g.Exact), Signed.effectCell(g.Leniency))
+		within := []Cell{Plain.valueCell(g.Within.Headline), Plain.intervalCell(g.Within.Headline), whole(g.Within.Items), Percent.valueCell(g.Within.Exact)}
+		if len(g.Raters) == 1 {
+			clear(within)
+		}
+		t.Add(nil, slices.Concat([]Cell{text(g.Name), whole(len(g.Raters))}, within, []Cell{Percent.valueCell(g.Exact), Signed.effectCell(g.Leniency)})...)
 		if g.Leniency.Excludes(0) && g.Leniency.Value > 0 {
 			findings = append(findings, "The group "+g.Name+" rates higher than others on the same items: "+Signed.Full(g.Leniency)+" on "+Count(g.Leniency.N, "item")+".")
 		} else if g.Leniency.Excludes(0) && len(c.Groups) != 2 {

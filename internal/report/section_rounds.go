@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/rubrics"
 )
 
 func (r *Report) hasRounds() bool {
@@ -21,14 +22,14 @@ func (c *Criterion) roundByRound() []Block {
 	if c.Rounds == nil {
 		return nil
 	}
-	t := &Table{Columns: slices.Concat([]Column{{Title: "round"}, {Title: "rubric", Spare: 3}}, estimateColumns("blind"), []Column{
-		{Title: "items", Right: true}, {Title: "exact", Right: true, Spare: 4}, {Title: "after discussion", Right: true},
+	t := &Table{Columns: slices.Concat([]Column{{Title: "round"}, {Title: "rubric"}}, estimateColumns("blind"), []Column{
+		{Title: "items", Right: true}, {Title: "exact", Right: true, Spare: 4}, {Title: "after discussion", Right: true}, {Title: "reviewed", Right: true, Spare: 3},
 	})}
 	lo := 0.0
 	for _, round := range c.Rounds {
 		lo = min(lo, axisFrom(round.Headline))
 	}
-	var changes Sentences
+	var changes []Block
 	for _, round := range c.Rounds {
 		name, version, after := strconv.Itoa(round.Number), "", Cell{}
 		if round.Repeat {
@@ -40,28 +41,33 @@ func (c *Criterion) roundByRound() []Block {
 		if round.AfterDiscussion != nil {
 			after = Plain.valueCell(round.AfterDiscussion.Headline)
 		}
-		t.Add(nil, slices.Concat([]Cell{text(name), text(version)}, Plain.estimateCells(round.Headline, lo, 1, &c.report.Gates.Kappa),
-			[]Cell{whole(round.Items), Percent.valueCell(round.Exact), after})...)
+		link := c.linkTo("disagreements in round "+name, func() Listing { return c.disagreementsIn(round.blind) })
+		t.Add(link, slices.Concat([]Cell{text(name), text(version)}, Plain.estimateCells(round.Headline, lo, 1, &c.report.Gates.Kappa),
+			[]Cell{whole(round.Items), Percent.valueCell(round.Exact), after, wholeIfAny(round.Reviewed)})...)
 		if len(round.Changes) > 0 {
-			var what []string
-			for _, change := range round.Changes {
-				what = append(what, change.What)
-			}
-			changes = append(changes, fmt.Sprintf("Before round %d: %s.", round.Number, List(slices.Compact(what), 8)))
+			changes = append(changes, Heading("What changed in the rubric before round "+strconv.Itoa(round.Number)), wordChanges(round.Changes))
 		}
 	}
-	blocks := []Block{c.trend(), t}
-	if changes != nil {
-		blocks = append(blocks, Heading("What changed in the rubric"), changes)
+	trend, _ := c.trend()
+	return append([]Block{trend, t}, changes...)
+}
+
+func wordChanges(changes []rubrics.Change) (out Sentences) {
+	for _, change := range changes {
+		if sentence := Capital(change.What); change.New == "" {
+			out = append(out, sentence+".")
+		} else {
+			out = append(out, sentence+": “"+strings.TrimSpace(change.New)+"”")
+		}
 	}
-	return blocks
+	return slices.Compact(out)
 }
 
 // trend compares the last two rounds of fresh items that measured agreement.
-func (c *Criterion) trend() Verdict {
+func (c *Criterion) trend() (v Verdict, shows bool) {
 	fresh := slices.DeleteFunc(slices.Clone(c.Rounds), func(r Round) bool { return r.Repeat || !r.Headline.HasInterval })
 	if len(fresh) < 2 {
-		return Verdict{metrics.Undecided, "There is no trend to show yet.", "It takes two rounds of fresh items, each labeled blind by two raters."}
+		return Verdict{metrics.Undecided, "There is no trend to show yet.", "It takes two rounds of fresh items, each labeled blind by two raters."}, false
 	}
 	before, now := fresh[len(fresh)-2], fresh[len(fresh)-1]
 	change := metrics.Difference(now.Headline, before.Headline)
@@ -81,5 +87,5 @@ func (c *Criterion) trend() Verdict {
 	default:
 		v.Outcome, v.Advice = metrics.NotMet, v.Advice+", which is more than chance. Recalibrate before going on."
 	}
-	return v
+	return v, true
 }

@@ -65,14 +65,25 @@ func (r *Report) Verdict() Verdict {
 	} else if failed != nil {
 		return Verdict{metrics.NotMet, "Raters disagree too much on " + List(failed, 3) + ".", advice}
 	}
-	return Verdict{metrics.Undecided, "Agreement is not certain yet on " + List(by[metrics.Undecided], 3) + ".", "More shared items will settle it. " + advice}
+	var low []string
+	for _, c := range current {
+		if c.Gate.Kappa.Estimate.HasInterval && !c.Gate.PointRule {
+			low = append(low, c.Title())
+		}
+	}
+	if low != nil {
+		return Verdict{metrics.Undecided, "Agreement looks low on " + List(low, 3) + ", but is not certain yet.", advice}
+	}
+	return Verdict{metrics.Undecided, "Agreement looks good, but is not certain yet on " + List(by[metrics.Undecided], 3) + ".", "More shared items will settle it."}
 }
 
 var noLabelsYet = Verdict{metrics.Undecided, "No labels yet.", "Agreement appears once two raters have labeled the same items."}
 
 // Overview sets the criteria side by side.
 func (r *Report) Overview(depth Depth) []Block {
-	gates := &Table{Columns: slices.Concat([]Column{{}}, estimateColumns("agreement"), []Column{{Title: "items", Right: true}, {Title: "gate"}})}
+	gates := &Table{Columns: slices.Concat([]Column{{}}, estimateColumns("agreement"), []Column{
+		{Title: "items", Right: true}, {Title: "gate"}, {Title: "best model", Spare: 3},
+	})}
 	spreads := &Table{Columns: []Column{{Title: "items by spread"}, {Title: "exact", Right: true}, {Title: "1 apart", Right: true}, {Title: "2+ apart", Right: true}}}
 	addSpread := func(name Cell, s metrics.Spread) {
 		cells := []Cell{name}
@@ -89,7 +100,7 @@ func (r *Report) Overview(depth Depth) []Block {
 	for _, c := range r.Criteria {
 		k := &c.Gate.Kappa
 		gates.Add(&Link{Criterion: c}, slices.Concat(
-			[]Cell{text(c.Heading())}, Plain.estimateCells(k.Estimate, lo, 1, &k.Threshold), []Cell{whole(k.Estimate.N), outcomeCell(c.Gate.Outcome)})...)
+			[]Cell{text(c.Heading())}, Plain.estimateCells(k.Estimate, lo, 1, &k.Threshold), []Cell{whole(k.Estimate.N), outcomeCell(c.Gate.Outcome), c.bestModel()})...)
 		if !slices.Contains(statistics, k.Statistic) {
 			statistics = append(statistics, k.Statistic)
 		}
@@ -97,8 +108,11 @@ func (r *Report) Overview(depth Depth) []Block {
 			addSpread(text(c.Heading()), *s)
 		}
 	}
-	blocks := []Block{r.Verdict(), gates, Footnote(fmt.Sprintf("Agreement is %s: 0 is chance, 1 is perfect, and the gate is %s.",
-		List(statistics, 6), Plain.Number(r.Gates.Kappa)))}
+	note := fmt.Sprintf("%s: 0 is chance, 1 is perfect, and the gate is %s.", Capital(List(statistics, 6)), Plain.Number(r.Gates.Kappa))
+	if slices.ContainsFunc(r.Criteria, func(c *Criterion) bool { return c.latest != nil }) {
+		gates.Columns[0].Title, spreads.Columns[0].Title = "latest round", "spread, all rounds"
+	}
+	blocks := []Block{r.Verdict(), gates, Footnote(note)}
 	if len(spreads.Rows) > 1 {
 		addSpread(Cell{Text: "All criteria", Tone: Strong}, r.Spread)
 	}
@@ -128,17 +142,26 @@ func (r *Report) BySlice() (blocks []Block) {
 			}
 		}
 		for i, part := range parts {
-			k, best := &part.Gate.Kappa, Cell{}
-			if ms := part.Models; ms != nil && len(ms.Ranking) > 1 && ms.Ranking[0].Rank == 1 {
-				best = text(MarkOf(ms.Verdict().Outcome) + " " + ms.Ranking[0].Name)
-			}
+			k := &part.Gate.Kappa
 			t.Add(nil, slices.Concat([]Cell{text(names[i])}, Plain.estimateCells(k.Estimate, lo, 1, &k.Threshold), []Cell{
-				whole(k.Estimate.N), Percent.valueCell(part.Gate.Summary.Exact), Plain.valueCell(part.Consensus.Mean), outcomeCell(part.Gate.Outcome), best,
+				whole(k.Estimate.N), Percent.valueCell(part.Gate.Summary.Exact), Plain.valueCell(part.Consensus.Mean), outcomeCell(part.Gate.Outcome), part.bestModel(),
 			})...)
 		}
 		blocks = append(blocks, Heading(c.Heading()), t)
+		if slices.ContainsFunc(parts, func(part *Criterion) bool { return part.latest != nil }) {
+			blocks = append(blocks, Footnote("Agreement is that of each row's latest round; the mean covers all rounds."))
+		}
 	}
 	return blocks
+}
+
+// bestModel marks whether it is really ahead.
+func (c *Criterion) bestModel() Cell {
+	ms := c.Models
+	if ms == nil || len(ms.Ranking) < 2 || ms.Ranking[0].Rank != 1 || ms.Ranking[1].Rank == 1 {
+		return Cell{}
+	}
+	return text(MarkOf(ms.Verdict().Outcome) + " " + ms.Ranking[0].Name)
 }
 
 // Name is the slice's value, or says that there is none.
@@ -154,5 +177,5 @@ func andMore(shown, all int, noun, which string) Footnote {
 	if shown >= all {
 		return ""
 	}
-	return Footnote(fmt.Sprintf("These are the %s %s, of %s. The JSON report has all of them.", Thousands(shown), which, Count(all, noun)))
+	return Footnote(fmt.Sprintf("Of %s, these are the %s %s. The JSON report has all of them.", Count(all, noun), Thousands(shown), which))
 }

@@ -219,6 +219,13 @@ func (r *Report) Caveats() []string {
 	if excluded != nil {
 		out = append(out, "Excluded from every figure: "+List(excluded, 20)+".")
 	}
+	var unblinded []string
+	for _, u := range r.data.Unblinded {
+		unblinded = append(unblinded, fmt.Sprintf("%s in round %d", u.Rater, u.Round))
+	}
+	if unblinded != nil {
+		out = append(out, "Chose to unblind with blind work open: "+List(unblinded, 8)+".")
+	}
 	if r.Flagged > 0 {
 		out = append(out, "Raters flagged "+Count(r.Flagged, "item")+".")
 	}
@@ -238,54 +245,4 @@ func (r *Report) Withheld() string {
 		return ""
 	}
 	return "Held back so that " + r.Viewer + " stays blind: " + strings.Join(kept, "; ") + "."
-}
-
-// Methods is a paragraph that describes the analysis, for a paper or pull request.
-func (r *Report) Methods() string {
-	text := fmt.Sprintf("%s gave %s to %s.", Count(len(r.Raters), "rater"), Count(r.Labels, "label"), Count(r.Items, "item"))
-	if filter := r.Filter.String(); filter != "" {
-		text += " The analysis covers only " + filter + "."
-	}
-	var results, methods []string
-	ranked, compared := false, false
-	for _, c := range r.Criteria {
-		if a := &c.Agreement; !c.Earlier && a.Headline.HasInterval {
-			results = append(results, fmt.Sprintf("%s = %s for %s (95%% CI %s, n = %s)",
-				a.Statistic, Plain.Value(a.Headline), c.ID, Plain.Interval(a.Headline), Thousands(a.Headline.N)))
-		}
-		if !slices.Contains(methods, c.Consensus.Method) {
-			methods = append(methods, c.Consensus.Method)
-		}
-		ranked = ranked || c.Models != nil && c.Models.Measure == WinRate
-		compared = compared || c.Models != nil && c.Models.Measure == MeanScore && len(c.Models.Ranking) > 1
-	}
-	if r.data.Imported {
-		text += " Labels made outside jury were assumed to have been given independently."
-	}
-	if r.data.Collected {
-		text += " Raters who labeled in jury saw items in shuffled order with model names masked, and only the labels that they gave before seeing anyone else's count toward agreement."
-	}
-	if text += " Skipped answers were treated as missing."; results != nil {
-		text += " Agreement: " + strings.Join(results, "; ") + "."
-	}
-	if r.prompts == nil {
-		text += " Intervals come from influence functions with a small-sample adjustment; prompts were unknown, so items were treated as independent."
-	} else {
-		text += " Intervals come from influence functions with a small-sample adjustment, and are clustered by prompt."
-	}
-	if methods != nil {
-		text += " Each item's consensus was the answer settled in review, if any, and else was taken by " + List(methods, len(methods)) + "."
-	}
-	if text += r.judgeMethods(); compared {
-		text += " Models were compared by their mean consensus and by paired differences on shared prompts, without adjustment for multiple comparisons."
-	}
-	if ranked {
-		text += " Models were ranked by a Bradley-Terry fit in which a tie counts as half a win, without adjustment for multiple comparisons."
-	}
-	for _, kind := range []string{"rater", "item", "import"} {
-		if n := len(slices.DeleteFunc(slices.Clone(r.Exclusions), func(e Exclusion) bool { return e.Kind != kind })); n > 0 {
-			text += " The analysis excludes " + Count(n, kind) + "."
-		}
-	}
-	return text
 }

@@ -28,6 +28,7 @@ func (v Verdict) String() string {
 
 // Verdict words the criterion's gate.
 func (c *Criterion) Verdict() Verdict {
+	c = c.gated()
 	g := &c.Gate
 	v := Verdict{Outcome: g.Outcome}
 	where := ""
@@ -55,7 +56,7 @@ func (c *Criterion) Verdict() Verdict {
 		v.Advice = g.Kappa.against() + ", even at the low end of its interval."
 	case g.Outcome == metrics.NotMet:
 		v.Lead = "Raters disagree too much" + where + " to rely on these labels."
-		v.Advice = weak.against() + ", even at the high end of its interval." + c.startWith() + " Then sharpen the rubric and try fresh items."
+		v.Advice = weak.against() + ", even at the high end of its interval." + c.startWith() + " Sharpen the rubric, then try fresh items."
 	case g.PointRule:
 		v.Lead = "Agreement looks good" + where + ", but is not certain yet."
 		v.Advice = weak.against() + g.toSettle() + c.startWith()
@@ -116,12 +117,37 @@ func (c *Criterion) startWith() string {
 	switch {
 	case all == 0:
 		return ""
+	case c.reviewed(c.blind) == all:
+		return " Every disagreement has been reviewed."
 	case all > 20 && (spread == nil || spread.TwoOrMore == 0 || spread.TwoOrMore > 20):
 		return " Discuss the widest disagreements first."
 	case spread != nil && spread.TwoOrMore > 0:
-		return " Discuss the " + Count(spread.TwoOrMore, "item") + " rated 2 or more levels apart."
+		return " Discuss " + theItems(spread.TwoOrMore) + " rated 2 or more levels apart."
 	}
-	return " Discuss the " + Count(all, "item") + " on which they differ."
+	return " Discuss " + theItems(all) + " on which they differ."
+}
+
+func theItems(n int) string {
+	if n == 1 {
+		return "the one item"
+	}
+	return "the " + Count(n, "item")
+}
+
+// history is the findings that reach back beyond the latest round.
+func (c *Criterion) history() (out []string) {
+	if drift := c.DriftVerdict(); drift.Outcome == metrics.NotMet {
+		out = append(out, drift.String())
+	}
+	if trend, shows := c.trend(); shows {
+		out = append(out, trend.String())
+	}
+	for _, other := range c.report.Criteria {
+		if other.Earlier && !c.Earlier && other.ID == c.ID {
+			return append(out, "The levels have changed, so earlier labels stand apart, as “"+other.Heading()+"”.")
+		}
+	}
+	return out
 }
 
 // Findings are the sentences that explain the criterion's agreement, most useful first.
@@ -135,16 +161,13 @@ func (c *Criterion) Findings() []string {
 			"Gwet's AC1, which allows for such skew, is %s. Add items that deserve the rarer answers.",
 			Percent.Value(a.Exact), Plain.Value(a.Headline), Share(c.Uses[top], c.Labels), c.Bands[top], Plain.Full(a.AC1))
 	}
-	if drift := c.DriftVerdict(); drift.Outcome == metrics.NotMet {
-		add("%s", drift)
-	}
 	if constant := c.neverVaried(); len(constant) > 0 && !c.Compound() && a.Headline.Reason != metrics.NoVariation {
 		add("%s never varied: kappa with someone who gives one answer throughout is 0, however often they agree.", List(constant, 4))
 	}
 	if after := c.AfterDiscussion; after != nil && after.Headline.Defined() {
-		add("After discussion, %s is %s. Only the blind figure shows whether raters agree on their own.", after.Statistic, Plain.Full(after.Headline))
+		add("Only the blind figure shows whether raters agree on their own; after discussion it is %s.", Plain.Value(after.Headline))
 	}
-	if first, second, items := c.MostConfused(); items > 0 && len(c.Bands) > 2 && !c.Compound() {
+	if first, second, items := c.MostConfused(); items > 1 && len(c.Bands) > 2 && !c.Compound() {
 		add("Most confused: %s and %s, on %s.", first, second, Count(items, "item"))
 	}
 	if p := c.Gate.Weakest; p != nil {
@@ -206,7 +229,7 @@ func (c *Criterion) mostLenient() string {
 
 // RaterFindings are the sentences on raters who stand out, or one that says none does.
 func (c *Criterion) RaterFindings() []string {
-	var apart, rushed, changed, out []string
+	var apart, rushed, sided, changed, out []string
 	for _, r := range LeastAgreeingFirst(c.Raters) {
 		if r.Agreement.Defined() && r.Agreement.N >= fewItems && len(c.Raters) > 2 && r.Agreement.Value < c.typical()-0.15 &&
 			c.standsOut(r.Exact, c.Agreement.Exact.Value) && r.Exact.Value < c.Agreement.Exact.Value {
@@ -214,6 +237,9 @@ func (c *Criterion) RaterFindings() []string {
 		}
 		if r.Pace.Timed >= fewItems && 4*r.Pace.Rushed >= r.Pace.Timed {
 			rushed = append(rushed, r.Name)
+		}
+		if r.Left.N >= fewItems && c.standsOut(r.Left, 0.5) {
+			sided = append(sided, r.Name)
 		}
 		if r.Change != nil && (c.standsOut(r.Change.Exact, 0) || c.standsOut(r.Change.Leniency, 0)) {
 			changed = append(changed, r.Name)
@@ -223,8 +249,9 @@ func (c *Criterion) RaterFindings() []string {
 		names []string
 		says  string
 	}{
-		{apart, "Clearly further from the rest than others are: %s. Go through their items together."},
+		{apart, "Clearly out of step with the rest: %s. Go through their items together."},
 		{rushed, "Often faster than the responses can be read: %s."},
+		{sided, "Swayed by which response is on the left: %s."},
 		{changed, "Changed between their earlier and later labels: %s. It may be time to recalibrate."},
 	} {
 		if found.names != nil {

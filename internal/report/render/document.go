@@ -50,6 +50,8 @@ func outline(r *report.Report, depth report.Depth) []part {
 	parts := []part{{title: r.Name, subtitle: r.Describe(), blocks: []report.Block{report.Sentences(caveats)}}}
 	if len(r.Criteria) != 1 {
 		parts[0].blocks = append(parts[0].blocks, r.Overview(depth)...)
+	} else if ms := r.Criteria[0].Models; ms != nil && len(ms.Differences) > 0 {
+		parts[0].blocks = append(parts[0].blocks, ms.Verdict())
 	}
 	if r.By != "" {
 		parts = append(parts, part{level: 1, title: "By " + r.By, blocks: r.BySlice()})
