@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -36,6 +37,37 @@ type Pace struct {
 type Change struct {
 	Exact    metrics.Estimate `json:"exact"`
 	Leniency metrics.Estimate `json:"leniency"`
+
+	// One rater's change moves everyone's figures, so each is held against the team's median too.
+	usualExact, usualLeniency float64
+}
+
+// clearChange is +1 or −1 where a change is clearly neither 0 nor the usual one, and else 0.
+func (c *Criterion) clearChange(e metrics.Estimate, usual float64) float64 {
+	if !c.standsOut(e, 0) || !c.standsOut(e, usual) || e.Value > 0 != (e.Value > usual) {
+		return 0
+	}
+	return math.Copysign(1, e.Value)
+}
+
+// usualChange is the median of three or more raters' figures, or else 0.
+func usualChange(changes []Change, of func(*Change) metrics.Estimate) float64 {
+	var values []float64
+	for i := range changes {
+		if e := of(&changes[i]); e.HasInterval {
+			values = append(values, e.Value)
+		}
+	}
+	if len(values) < 3 {
+		return 0
+	}
+	return medianOf(values)
+}
+
+// medianOf sorts the values.
+func medianOf(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 func (r *Report) findPaces() []Pace {
@@ -69,8 +101,7 @@ func (r *Report) findPaces() []Pace {
 	}
 	for rater, all := range seconds {
 		if n := len(all); n > 0 {
-			slices.Sort(all)
-			paces[rater].Timed, paces[rater].Seconds = n, (all[(n-1)/2]+all[n/2])/2
+			paces[rater].Timed, paces[rater].Seconds = n, medianOf(all)
 		}
 	}
 	return paces
@@ -153,7 +184,12 @@ func (c *Criterion) changes() []Change {
 	standings, changes := c.standings(&halves), make([]Change, t.Raters)
 	for rater := range changes {
 		early, late := standings[2*rater], standings[2*rater+1]
-		changes[rater] = Change{metrics.Difference(late.Exact, early.Exact), metrics.Difference(late.Leniency, early.Leniency)}
+		changes[rater] = Change{Exact: metrics.Difference(late.Exact, early.Exact), Leniency: metrics.Difference(late.Leniency, early.Leniency)}
+	}
+	exact := usualChange(changes, func(c *Change) metrics.Estimate { return c.Exact })
+	leniency := usualChange(changes, func(c *Change) metrics.Estimate { return c.Leniency })
+	for i := range changes {
+		changes[i].usualExact, changes[i].usualLeniency = exact, leniency
 	}
 	return changes
 }

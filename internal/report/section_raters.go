@@ -44,7 +44,7 @@ func (c *Criterion) raterTable(raters []Rater) *Table {
 		}
 		link := &Link{Title: r.Name, Blocks: func() []Block { return []Block{Sentences(c.aboutRater(r)), CaseList{c, c.OfRater(r)}} }}
 		t.Add(link, text(r.Name), whole(r.Labels), wholeIfAny(r.Skipped), Plain.valueCell(r.Agreement), plot(r.Agreement, lo, 1, gate),
-			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), Percent.valueCell(r.Left), uses, pace, wholeIfAny(r.Pace.Rushed), text(r.Change.String()))
+			Percent.valueCell(r.Exact), Signed.effectCell(r.Leniency), Percent.valueCell(r.Left), uses, pace, wholeIfAny(r.Pace.Rushed), text(c.lately(r.Change)))
 	}
 	return t
 }
@@ -93,23 +93,16 @@ func (c *Criterion) aboutRater(r *Rater) []string {
 	return out
 }
 
-// String words a clear change, or is empty.
-func (c *Change) String() string {
-	if c == nil {
+// lately words a rater's clear change, or is empty.
+func (c *Criterion) lately(change *Change) string {
+	if change == nil {
 		return ""
 	}
-	var words []string
-	for _, part := range []struct {
-		e        metrics.Estimate
-		up, down string
-	}{{c.Exact, "agrees more", "agrees less"}, {c.Leniency, "more lenient", "stricter"}} {
-		if part.e.Excludes(0) && part.e.Value > 0 {
-			words = append(words, part.up)
-		} else if part.e.Excludes(0) {
-			words = append(words, part.down)
-		}
+	words := []string{
+		map[float64]string{1: "agrees more", -1: "agrees less"}[c.clearChange(change.Exact, change.usualExact)],
+		map[float64]string{1: "more lenient", -1: "stricter"}[c.clearChange(change.Leniency, change.usualLeniency)],
 	}
-	return strings.Join(words, ", ")
+	return strings.Trim(strings.Join(words, ", "), ", ")
 }
 
 func (c *Criterion) groupBlocks() []Block {

@@ -241,7 +241,7 @@ func (c *Criterion) RaterFindings() []string {
 		if r.Left.N >= fewItems && c.standsOut(r.Left, 0.5) {
 			sided = append(sided, r.Name)
 		}
-		if r.Change != nil && (c.standsOut(r.Change.Exact, 0) || c.standsOut(r.Change.Leniency, 0)) {
+		if change := r.Change; change != nil && (c.clearChange(change.Exact, change.usualExact) < 0 || c.clearChange(change.Leniency, change.usualLeniency) != 0) {
 			changed = append(changed, r.Name)
 		}
 	}
