@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,7 @@ func checkCommand() *cobra.Command {
 		Long:  "Reads every record against its checksum and against the others. It changes nothing, unless asked to repair.",
 		Example: `  jury check
   jury check --repair
-  jury check --salvage labels.csv`,
+  jury check --salvage saved.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if salvageTo != "" {
@@ -64,8 +65,8 @@ func check(out io.Writer) error {
 		switch {
 		case !errors.Is(f.Fault, store.ErrDamaged):
 		case f.File == study.LabelsFile:
-			remedy = "keep this file, and save what can be read with: jury check --salvage labels.csv\n" +
-				"        then restore a backup with: jury restore FILE DIR, and import labels.csv into it"
+			remedy = "keep this file, and save what can be read with: jury check --salvage saved.csv\n" +
+				"        then restore a backup with: jury restore FILE DIR, and import saved.csv into it"
 		default:
 			remedy = "move this file away, and run the judges again or take it from a backup; no label is in it"
 		}
@@ -78,6 +79,9 @@ func check(out io.Writer) error {
 }
 
 func salvage(cmd *cobra.Command, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return problem.New("is there already").At(path, 0).Fix("name a new file")
+	}
 	snapshot, lost, err := store.Salvage(study.LabelsFile)
 	if err != nil {
 		return problem.New("nothing can be salvaged: %w", err).Fix("restore a backup with: jury restore FILE DIR")

@@ -114,6 +114,22 @@ func (term *Terminal) WaitGone(text string) string {
 // Until returns the screen once it meets a condition.
 func (term *Terminal) Until(what string, met func(screen string) bool) string {
 	term.t.Helper()
+	screen, ok := term.await(what, met)
+	if !ok {
+		term.t.Fatalf("the program ended before showing %s:\n%s", what, screen)
+	}
+	return screen
+}
+
+// UntilOrEnd waits for a condition, and reports whether it was met before the program ended.
+func (term *Terminal) UntilOrEnd(met func() bool) bool {
+	term.t.Helper()
+	_, ok := term.await("the program end", func(string) bool { return met() })
+	return ok
+}
+
+func (term *Terminal) await(what string, met func(screen string) bool) (screen string, ok bool) {
+	term.t.Helper()
 	timeout := time.NewTimer(patience)
 	defer timeout.Stop()
 	for {
@@ -122,10 +138,10 @@ func (term *Terminal) Until(what string, met func(screen string) bool) string {
 		term.mu.Unlock()
 		if met(screen) {
 			term.lastPressed = time.Now() // a busy program may have taken the last key only just now
-			return screen
+			return screen, true
 		}
 		if ended {
-			term.t.Fatalf("the program ended before showing %s:\n%s", what, screen)
+			return screen, false
 		}
 		select {
 		case <-drawn:
