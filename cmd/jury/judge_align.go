@@ -24,7 +24,7 @@ Once you have seen the verdict on an item, your label on it is no longer blind.`
 			if err != nil {
 				return err
 			}
-			first, err := app.Align(actor, f.Options)
+			first, err := app.Align(actor.Study.As(f.as), f.Options) // no guess at the name
 			if err != nil {
 				return err
 			}

@@ -258,7 +258,7 @@ func BenchmarkJudgeRun(b *testing.B) {
 		go func() { done <- s.command("judge", "run", "--fresh").Run() }()
 		for _, err = desk.Turn(); err == nil && len(done) == 0; time.Sleep(50 * time.Millisecond) {
 			start := time.Now()
-			_, err = desk.Answer(blind.Answer{Value: rubrics.Number(3)})
+			_, err = desk.Answer(blind.Answer{Criterion: "quality", Value: rubrics.Number(3)})
 			saves = append(saves, time.Since(start))
 		}
 		if ran := <-done; err != nil || ran != nil {
