@@ -44,26 +44,41 @@ func (d Design) mean(n int, lo, hi float64, value func(i int) float64) Estimate 
 // ratio is the mean of values between lo and hi, of which an item holds any number: of(i) gives
 // their sum and their count. N counts the values.
 func (d Design) ratio(n int, lo, hi float64, of func(i int) (sum, count float64)) Estimate {
-	sums, counts := make([]float64, n), make([]float64, n)
-	var total, mass, units float64
+	var total, mass, squares, units float64
 	for i := range n {
-		sums[i], counts[i] = of(i)
-		total, mass, units = total+d.weight(i)*sums[i], mass+d.weight(i)*counts[i], units+counts[i]
+		sum, count := of(i)
+		w := d.weight(i)
+		total, mass, squares, units = total+w*sum, mass+w*count, squares+w*w*count, units+count
 	}
 	if mass == 0 {
 		return Undefined(NoOverlap, 0)
 	}
-	g := d.clusters(n, func(i int) float64 { return counts[i] })
 	e := Estimate{Value: total / mass, N: max(1, int(units+0.5))}
-	return e.bounded(g.prompts, lo, hi, func(toward side) (float64, float64) {
+	// A prompt's influence on a padded mean is gap − shift·size, so three sums give its variance at any shift.
+	var gap, size, gaps, cross, sizes float64
+	prompts, last := 0, int32(-1)
+	closePrompt := func() {
+		prompts, gaps, cross, sizes = prompts+int(oneIf(size > 0)), gaps+gap*gap, cross+gap*size, sizes+size*size
+		gap, size = 0, 0
+	}
+	for i := range byPrompt(n, d.Prompts) {
+		if prompt := promptAt(d.Prompts, i); prompt < 0 || prompt != last {
+			closePrompt()
+			last = prompt
+		}
+		sum, count := of(i)
+		gap, size = gap+d.weight(i)*(sum-e.Value*count), size+d.weight(i)*count
+	}
+	closePrompt()
+	weight := units / float64(prompts) * squares / mass // of the pseudo-item
+	return e.bounded(prompts, lo, hi, func(toward side) (float64, float64) {
 		pad := lo
 		if toward == upper {
 			pad = hi
 		}
-		m := mass + g.pad
-		mean := (total + g.pad*pad) / m
-		variance := g.variance(func(i int) float64 { return sums[i] - mean*counts[i] })
-		return mean, (variance + sq(g.pad*(pad-mean))) / (m * m)
+		mean := (total + weight*pad) / (mass + weight)
+		shift := mean - e.Value
+		return mean, (max(gaps-2*shift*cross+shift*shift*sizes, 0) + sq(weight*(pad-mean))) / sq(mass+weight)
 	})
 }
 

@@ -31,16 +31,23 @@ type Match struct {
 
 // MatchSpans pairs spans that share a label and have an IoU of at least 0.5, one to one, greedily
 // by descending IoU. Ties go to the earlier reference, then the earlier prediction.
-func MatchSpans(reference, predicted []Span) []Match {
-	var candidates []Match
+func MatchSpans(reference, predicted []Span) []Match { return appendMatches(nil, reference, predicted) }
+
+// roomForMatches is enough for most items, whose matches then need no allocation.
+const roomForMatches = 8
+
+// appendMatches takes an empty list.
+func appendMatches(candidates []Match, reference, predicted []Span) []Match {
+	contested := false
 	for r := range reference {
 		for p := range predicted {
 			if iou := likeness(reference[r], predicted[p]); iou > 0 {
+				contested = contested || slices.ContainsFunc(candidates, func(m Match) bool { return m.Reference == r || m.Predicted == p })
 				candidates = append(candidates, Match{r, p, iou})
 			}
 		}
 	}
-	if len(candidates) < 2 {
+	if !contested {
 		return candidates
 	}
 	slices.SortStableFunc(candidates, func(a, b Match) int {
@@ -62,7 +69,8 @@ func SpanF1(a, b []Span) float64 {
 	if len(a)+len(b) == 0 {
 		return 1
 	}
-	return float64(2*len(MatchSpans(a, b))) / float64(len(a)+len(b))
+	var room [roomForMatches]Match
+	return float64(2*len(appendMatches(room[:0], a, b))) / float64(len(a)+len(b))
 }
 
 // Cluster is one span that several samples, or raters, marked about alike.
@@ -163,19 +171,19 @@ func (t spanTally) of(item int) []Hits { return t.hits[item*t.labels:][:t.labels
 
 func (t spanTally) add(item int, reference, predicted []Span, weight float64) {
 	hits := t.of(item)
-	missed, extra := slices.Clone(reference), slices.Clone(predicted)
-	for _, m := range MatchSpans(reference, predicted) {
+	var room [roomForMatches]Match
+	matches := appendMatches(room[:0], reference, predicted)
+	for _, m := range matches {
 		hits[reference[m.Reference].Label].TP += weight
 		t.ious[item] += weight * m.IoU
-		missed[m.Reference].Label, extra[m.Predicted].Label = -1, -1
 	}
-	for _, span := range missed {
-		if span.Label >= 0 {
+	for r, span := range reference {
+		if !slices.ContainsFunc(matches, func(m Match) bool { return m.Reference == r }) {
 			hits[span.Label].FN += weight
 		}
 	}
-	for _, span := range extra {
-		if span.Label >= 0 {
+	for p, span := range predicted {
+		if !slices.ContainsFunc(matches, func(m Match) bool { return m.Predicted == p }) {
 			hits[span.Label].FP += weight
 		}
 	}

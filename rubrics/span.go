@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Span marks the code points from Start up to, but not including, End of the original response.
@@ -25,9 +28,15 @@ func Marked(spans ...Span) Value {
 
 // Spans lists the spans that v holds, in the order of the text.
 func (v Value) Spans() (spans []Span) {
-	if v.kind == KindSpans {
-		_ = json.Unmarshal([]byte(v.text), &spans) // Marked wrote it
+	if v.kind != KindSpans {
+		return nil
 	}
+	// Reports read millions of these, for which Unmarshal is too slow.
+	spans = make([]Span, 0, strings.Count(v.text, `{"start":`))
+	gjson.Parse(v.text).ForEach(func(_, object gjson.Result) bool {
+		spans = append(spans, Span{int(object.Get("start").Num), int(object.Get("end").Num), object.Get("label").Str})
+		return true
+	})
 	return spans
 }
 

@@ -135,7 +135,7 @@ func (v *LooseVerdicts) criterionOf(d *report.Data, c *looseColumn) *rubrics.Cri
 }
 
 func (c *looseColumn) addTo(batch *verdicts.Batch, d *report.Data, criterion *rubrics.Criterion, numbers []record.ItemNo) error {
-	balance, misfit := 0, ""
+	balance, misfit, read := 0, "", map[rawSample]record.Sample{}
 	for _, raw := range c.samples {
 		no, length := numbers[raw.item], math.MaxInt
 		if no == 0 {
@@ -144,7 +144,14 @@ func (c *looseColumn) addTo(batch *verdicts.Batch, d *report.Data, criterion *ru
 		if d.Heads != nil && len(d.Heads[no-1].Lengths) > 0 {
 			length = d.Heads[no-1].Lengths[0]
 		}
-		sample := raw.sample(criterion, length)
+		// Most values come many times over. Spans do not, and depend on their item.
+		raw.item = 0
+		sample, known := read[raw]
+		if !known {
+			if sample = raw.sample(criterion, length); criterion.Type != rubrics.Spans && raw.rationale == "" {
+				read[raw] = sample
+			}
+		}
 		if batch.Add(c.judge, criterion, no, sample); sample.Failure == "" {
 			balance++
 		} else if sample.Failure == record.FailedOffScale {

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -124,7 +125,7 @@ func (set *verdictSet) sample(c *rubrics.Criterion, raw rawSample) record.Sample
 	return raw.sample(c, int(set.run.items.known[raw.item-1].length))
 }
 
-// sample reads the value, on a response of so many code points.
+// sample reads the value, on a response of so many code points, or math.MaxInt if that is unknown.
 func (raw rawSample) sample(c *rubrics.Criterion, length int) record.Sample {
 	sample := verdicts.Sample(c, raw.value, raw.rationale)
 	switch {
@@ -136,7 +137,7 @@ func (raw rawSample) sample(c *rubrics.Criterion, length int) record.Sample {
 		} else if err == nil {
 			sample.Value, sample.Failure = value, ""
 		}
-	case !sample.Value.Fits(length):
+	case length < math.MaxInt && !sample.Value.Fits(length):
 		sample.Value, sample.Failure = rubrics.Value{}, record.FailedQuotation
 	}
 	if sample.Order = raw.order; raw.reply != "" {

@@ -88,6 +88,8 @@ func (t *table) byRater() [][]placed {
 
 // shared gives the places that two lists have in common, and each one's levels there.
 func shared(a, b []placed) (places []int, first, second []int32) {
+	most := min(len(a), len(b))
+	places, first, second = make([]int, 0, most), make([]int32, 0, most), make([]int32, 0, most)
 	for len(a) > 0 && len(b) > 0 {
 		switch x, y := a[0], b[0]; {
 		case x.at < y.at:

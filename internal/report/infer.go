@@ -32,6 +32,9 @@ type assumptions struct {
 
 // infer makes a criterion from the first label of each spelling. It returns nil if all are missing.
 func (a *assumptions) infer(id string, firsts []dataset.Label) (*rubrics.Criterion, error) {
+	if c, ok, err := guessCompound(id, firsts); ok {
+		return a.add(c), err
+	}
 	var values, spelled []string
 	var word *dataset.Label
 	numbers, seen := 0, map[string]bool{}
@@ -49,9 +52,6 @@ func (a *assumptions) infer(id string, firsts []dataset.Label) (*rubrics.Criteri
 	}
 	if values == nil {
 		return nil, nil
-	}
-	if c, ok, err := guessCompound(id, firsts); ok {
-		return a.add(c), err
 	}
 	for _, guess := range guesses {
 		if c, ok := guess(id, values); ok {

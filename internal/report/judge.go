@@ -168,7 +168,8 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 	if c.report.scope.Round != 0 {
 		drawn.inSample = nil // the reader has chosen the sample
 	}
-	var verdicts []*record.Verdict
+	verdicts := make([]*record.Verdict, 0, len(s.Verdicts))
+	j.judged, j.ruled = make([]scoredItem, 0, len(s.Verdicts)), make([]pairing, 0, min(len(s.Verdicts), c.Items))
 	for i := range s.Verdicts {
 		v := &s.Verdicts[i]
 		item := int32(v.Item) - 1

@@ -139,15 +139,15 @@ type Part struct {
 // subset is some of a judge's compared items.
 type subset struct {
 	*Judge
-	pairings []pairing
+	pairings []*pairing
 	design   metrics.Design
 }
 
 func (j *Judge) within(has func(i int) bool) subset {
-	s := subset{Judge: j}
-	for i, p := range j.compared {
+	s := subset{Judge: j, pairings: make([]*pairing, 0, j.Items), design: metrics.Design{Prompts: make([]int32, 0, j.Items)}}
+	for i := range j.compared {
 		if has(i) {
-			s.pairings, s.design.Prompts = append(s.pairings, p), append(s.design.Prompts, j.design.Prompts[i])
+			s.pairings, s.design.Prompts = append(s.pairings, &j.compared[i]), append(s.design.Prompts, j.design.Prompts[i])
 			if j.Weighted {
 				s.design.Weights = append(s.design.Weights, j.design.Weights[i])
 			}
@@ -156,7 +156,7 @@ func (j *Judge) within(has func(i int) bool) subset {
 	return s
 }
 
-func (s subset) mean(lo, hi float64, of func(pairing) float64) metrics.Estimate {
+func (s subset) mean(lo, hi float64, of func(*pairing) float64) metrics.Estimate {
 	values := make([]float64, len(s.pairings))
 	for i, p := range s.pairings {
 		values[i] = of(p)
@@ -173,13 +173,13 @@ func (j *Judge) widestGap() float64 {
 }
 
 func (s subset) gap() metrics.Estimate {
-	return s.mean(0, s.widestGap(), func(p pairing) float64 { return p.gap })
+	return s.mean(0, s.widestGap(), func(p *pairing) float64 { return p.gap })
 }
 
 func (s subset) bias() metrics.Estimate {
 	c := s.criterion
 	width := c.Scale.Max() - c.Scale.Min()
-	return s.mean(-width, width, func(p pairing) float64 { return p.Score - c.answers[p.at].Value })
+	return s.mean(-width, width, func(p *pairing) float64 { return p.Score - c.answers[p.at].Value })
 }
 
 func (j *Judge) breakdowns() []Breakdown {

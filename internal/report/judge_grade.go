@@ -142,9 +142,7 @@ func gradeSpans(j *Judge, _ draw) {
 	human, judge := j.answers()
 	samples, items := make([][][]metrics.Span, j.Items), make([]int32, j.Items)
 	for i, p := range j.compared {
-		if items[i], j.compared[i].gap = p.item, 1-c.kind.shape.like(judge[i], human[i]); p.Valid > 1 {
-			samples[i] = each(c.Criterion, p.verdict.Values(), spansOf)
-		}
+		samples[i], items[i], j.compared[i].gap = p.spans, p.item, 1-c.kind.shape.like(judge[i], human[i])
 	}
 	found := compareSpans(c, human, judge, items, j.design)
 	j.Overlap, j.Confusion = found.Overlap, c.confusionOf(human, judge)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/rubrics"
 )
@@ -28,7 +30,7 @@ func withJudged(id string, firsts []dataset.Label, judged []string) []dataset.La
 	}
 	all := slices.Clone(firsts)
 	for _, value := range judged {
-		if _, err := c.Parse(value); err != nil && !dataset.IsMissing(value) && isLevelOf(c, value) {
+		if !dataset.IsMissing(value) && isLevelOf(c, value) {
 			all = append(all, dataset.Label{File: firsts[0].File, Value: value})
 		}
 	}
@@ -38,7 +40,7 @@ func withJudged(id string, firsts []dataset.Label, judged []string) []dataset.La
 func isLevelOf(c *rubrics.Criterion, value string) bool {
 	switch x, isNumber := asNumber(value); {
 	case c.Type == rubrics.Spans:
-		return strings.HasPrefix(value, "[")
+		return slices.ContainsFunc(gjson.Get(value, "#.label").Array(), func(label gjson.Result) bool { return c.Position(rubrics.Option(label.Str)) < 0 })
 	case c.Type == rubrics.Multi:
 		return strings.Contains(value, rubrics.SetSeparator) || !strings.Contains(value, " ")
 	case c.Type == rubrics.Preference:

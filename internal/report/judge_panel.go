@@ -58,10 +58,13 @@ func (c *Criterion) company() *Company {
 	out.Without, out.With = m.panel(&table{Table: *humans, items: m.blind.items}), m.panel(m.blind)
 	// The raters' own pairs are many in a crowd, so those that the report keeps stand for them.
 	kept := map[[2]int]bool{}
-	for _, p := range c.Pairs {
+	if m.blind.Len() == c.blind.Len() && len(m.sample.weights) == 0 {
+		m.Pairs = slices.Clone(c.Pairs)
+	}
+	for _, p := range c.Pairs[len(m.Pairs):] {
 		kept[[2]int{int(p.a), int(p.b)}] = true
 	}
-	m.Pairs = slices.Collect(out.pairs(func(a, b int) bool { return b >= out.humans || kept[[2]int{a, b}] }))
+	m.Pairs = slices.AppendSeq(m.Pairs, out.pairs(func(a, b int) bool { return b >= out.humans || kept[[2]int{a, b}] }))
 	m.PairCount = len(m.Pairs)
 	for _, kind := range []string{humanHuman, humanJudge, judgeJudge} {
 		if sum := out.sumUp(kind); sum.Pairs > 0 {

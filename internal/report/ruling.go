@@ -21,7 +21,8 @@ type Ruling struct {
 	Valid int  // samples that did not fail
 	Split bool // no one answer led
 
-	marks marks // Value, decoded, on a multi or spans
+	marks marks            // Value, decoded, on a multi or spans
+	spans [][]metrics.Span // those of each sample, if there are several
 }
 
 // Rule sums up a verdict on a criterion.
@@ -75,7 +76,7 @@ func ruleSpans(c *rubrics.Criterion, _ *record.Verdict, values []rubrics.Value) 
 		return Ruling{Value: values[0], Share: 1, marks: marked(samples[0])}
 	}
 	merged := metrics.MergeSpans(samples)
-	return Ruling{Value: spansValue(c, merged), Share: meanLikeness(merged, samples, metrics.SpanF1), marks: marked(merged)}
+	return Ruling{Value: spansValue(c, merged), Share: meanLikeness(merged, samples, metrics.SpanF1), marks: marked(merged), spans: samples}
 }
 
 func meanLikeness[T any](answer T, others []T, like func(a, b T) float64) (mean float64) {
