@@ -175,11 +175,10 @@ func (c *crowd) join(name string, lead bool) *loadRater {
 	check(session.RequestPty("xterm-256color", 40, 120, nil))
 	check(session.Shell())
 	screen := bufio.NewReader(out)
-	_, err = screen.ReadString('?') // of the first escape sequence
-	for seen := ""; err == nil && !strings.Contains(seen, "Next"); {
-		seen, err = screen.ReadString('\n')
+	for seen := ""; !strings.HasSuffix(seen, "Next"); {
+		seen, err = screen.ReadString('t')
+		check(err)
 	}
-	check(err)
 	go r.watch(screen)
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -11,8 +12,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
 	"charm.land/wish/v2"
+	"github.com/charmbracelet/colorprofile"
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/jury/jury/internal/paint"
 	"github.com/jury/jury/internal/visible"
 	"github.com/jury/jury/tui/screen"
 )
@@ -63,8 +66,14 @@ func (s *Server) show(c *connection, session ssh.Session) error {
 	ctx, end := context.WithCancelCause(c.ctx)
 	defer end(nil)
 	size, actor := sizeOf(<-resized), c.actor.During(ctx) // the first is the size at the start
-	program, host := screen.NewProgram(ctx, s.first(actor), environ(session, terminal), tea.WithInput(session), tea.WithOutput(session),
-		tea.WithWindowSize(size.Width, size.Height), tea.WithoutSignalHandler())
+	program, host := screen.NewProgram(ctx, s.first(actor), environ(session, terminal), tea.WithInput(session),
+		tea.WithWindowSize(size.Width, size.Height), tea.WithoutSignalHandler(),
+		tea.WithoutRenderer(), tea.WithOutput(io.Discard), tea.WithFPS(1)) // the painter draws
+	painter := paint.Start(&colorprofile.Writer{Forward: session, Profile: host.Profile})
+	defer painter.Close()
+	host.OnView = func(view tea.View, t *screen.Terminal) {
+		painter.Show(paint.Frame{Content: view.Content, Width: t.Width, Height: t.Height, Mouse: view.MouseMode != tea.MouseModeNone})
+	}
 	go func() {
 		for window := range resized {
 			program.Send(sizeOf(window))
@@ -80,12 +89,11 @@ func sizeOf(w ssh.Window) tea.WindowSizeMsg {
 	return tea.WindowSizeMsg{Width: min(cmp.Or(w.Width, 80), maxWidth), Height: min(cmp.Or(w.Height, 24), maxHeight)}
 }
 
-// environ takes from the client only what describes its terminal. SSH_TTY keeps Bubble Tea from
-// sending queries that some terminals print.
+// environ takes from the client only what describes its terminal.
 func environ(session ssh.Session, terminal ssh.Pty) []string {
 	kept := slices.DeleteFunc(session.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name != "NO_COLOR" && name != "COLORTERM"
 	})
-	return append(kept, "TERM="+terminal.Term, "SSH_TTY=jury")
+	return append(kept, "TERM="+terminal.Term)
 }

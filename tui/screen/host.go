@@ -22,6 +22,11 @@ const (
 
 // Host is the Bubble Tea model that holds one terminal's screens.
 type Host struct {
+	// Profile is the colours that the terminal has.
+	Profile colorprofile.Profile
+	// OnView, if set, is given every view, to draw in place of Bubble Tea's renderer.
+	OnView func(tea.View, *Terminal)
+
 	ctx      context.Context
 	first    Screen
 	terminal Terminal
@@ -50,7 +55,7 @@ func NewProgram(ctx context.Context, first Screen, environ []string, options ...
 		profile = colorprofile.ASCII
 	}
 	look := theme.New(theme.Unknown, profile > colorprofile.ASCII, ansi.WcWidth)
-	host := &Host{ctx: ctx, first: first, terminal: Terminal{Theme: &look}}
+	host := &Host{Profile: profile, ctx: ctx, first: first, terminal: Terminal{Theme: &look}}
 	standard := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(environ), tea.WithColorProfile(profile), tea.WithFPS(120)}
 	program := tea.NewProgram(host, append(standard, options...)...)
 	host.quit = program.Quit
@@ -208,6 +213,9 @@ func (h *Host) View() (view tea.View) {
 		if user, ok := h.top().Screen.(MouseUser); ok && user.UsesMouse() {
 			view.MouseMode = tea.MouseModeCellMotion
 		}
+	}
+	if h.OnView != nil {
+		h.OnView(view, &h.terminal)
 	}
 	return view
 }
