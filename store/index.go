@@ -120,6 +120,14 @@ func (i Index) Len() record.Seq { return record.Seq(len(i.x.marks)) }
 // Durable is the Seq of the newest mark that no failure of this transaction can take back.
 func (i Index) Durable() record.Seq { return record.Seq(i.x.safeMarks) }
 
+// Newest is the Seq of the last event on an item, published or not. It is 0 if there is none.
+func (i Index) Newest(item record.ItemNo) record.Seq {
+	if int(item) >= len(i.x.newest) {
+		return 0
+	}
+	return i.x.newest[item]
+}
+
 // OnItem lists the events on an item, newest first.
 func (i Index) OnItem(item record.ItemNo) iter.Seq2[record.Seq, Mark] {
 	return func(yield func(record.Seq, Mark) bool) {

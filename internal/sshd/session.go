@@ -69,7 +69,11 @@ func (s *Server) show(c *connection, session ssh.Session) error {
 	program, host := screen.NewProgram(ctx, s.first(actor), environ(session, terminal), tea.WithInput(session),
 		tea.WithWindowSize(size.Width, size.Height), tea.WithoutSignalHandler(),
 		tea.WithoutRenderer(), tea.WithOutput(io.Discard), tea.WithFPS(1)) // the painter draws
-	painter := paint.Start(&colorprofile.Writer{Forward: session, Profile: host.Profile})
+	var out io.Writer = session
+	if host.Profile < colorprofile.ANSI256 { // which is all that the theme uses
+		out = &colorprofile.Writer{Forward: session, Profile: host.Profile}
+	}
+	painter := paint.Start(out)
 	defer painter.Close()
 	host.OnView = func(view tea.View, t *screen.Terminal) {
 		painter.Show(paint.Frame{Content: view.Content, Width: t.Width, Height: t.Height, Mouse: view.MouseMode != tea.MouseModeNone})

@@ -91,23 +91,24 @@ type claims struct {
 
 func (b *board) claims(rater string, now time.Time) (*claims, error) {
 	c := &claims{board: b, me: record.RaterKey(rater), holders: map[record.ItemNo][]string{}}
-	read := func() ([]Lease, error) { return Leases.WithPrefix(b.tx, c.me+"/") }
+	among := LoanKey(rater, "")
 	if b.limited() {
-		read = func() ([]Lease, error) { return Leases.All(b.tx) }
+		among = ""
 	}
-	leases, err := read()
-	for _, lease := range leases {
+	err := b.leases.Each(b.tx, Leases, among, func(lease *Lease) {
+		if lease.Round != b.round.Number || !lease.Until.After(now) {
+			return
+		}
 		holder := record.RaterKey(lease.Rater)
-		isMyPlace := holder == c.me && !lease.Online.IsZero()
-		if lease.Round != b.round.Number || !lease.Until.After(now) || isMyPlace {
-			continue
+		if isPlace := !lease.Online.IsZero(); holder == c.me && isPlace {
+			return
 		}
 		for _, item := range lease.Items {
 			if !slices.Contains(c.holders[item], holder) {
 				c.holders[item] = append(c.holders[item], holder)
 			}
 		}
-	}
+	})
 	return c, err
 }
 

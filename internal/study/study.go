@@ -38,9 +38,9 @@ type Study struct {
 	heads []record.Head
 
 	// Only transactions touch these, and those run one at a time.
-	masker     *blind.Masker
-	maskerFor  int // the number of items that it knows
-	exclusions exclusions
+	masker    *blind.Masker
+	maskerFor int // the number of items that it knows
+	shared    shared
 }
 
 // Exists reports whether dir holds a study.

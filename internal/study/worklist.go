@@ -16,8 +16,9 @@ type standing uint8
 const (
 	outside standing = iota // not in the round, or not for this rater
 	fresh
-	begun // others have finished it, but not enough of them
-	taken // enough others have finished it
+	begun   // others have finished it, but not enough of them
+	taken   // enough others have finished it
+	spoiled // the rater has been shown others' labels on it
 	labeled
 	skipped
 	standings
@@ -91,7 +92,7 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 		w.basis = now
 	}
 	me := b.index.Name(w.rater)
-	var last record.ItemNo
+	var last store.Mark
 	for _, m := range b.index.After(w.read) {
 		if err := w.noteStandard(b, m); err != nil {
 			return err
@@ -102,11 +103,11 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 		if m.Rater == me && (m.Kind == record.KindLabel || m.Kind == record.KindSkip) && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
 			w.extendTrail(m)
 		}
-		if b.moves(m) && m.Item != last {
-			if err := w.refresh(b, me, m.Item); err != nil {
+		if b.moves(m) && (m.Item != last.Item || m.Rater != last.Rater) {
+			if err := w.refresh(b, m.Item, m.Rater == me); err != nil {
 				return err
 			}
-			last = m.Item
+			last = m
 		}
 	}
 	// What this transaction wrote may yet be taken back, so it is read again next time.
@@ -159,18 +160,20 @@ func (w *worklist) standing(item record.ItemNo) standing {
 	return w.of[item]
 }
 
-func (w *worklist) refresh(b *board, me store.Name, item record.ItemNo) error {
-	if w.standing(item) == outside {
+func (w *worklist) refresh(b *board, item record.ItemNo, own bool) error {
+	now := w.standing(item)
+	if own && now != outside {
+		b.fill(&w.scratch, b.index.Name(w.rater), visit{item: item})
+		now = b.ownStanding(&w.scratch)
+	} else if !now.open() && now != taken { // others' work cannot change it
 		return nil
 	}
-	b.fill(&w.scratch, me, visit{item: item})
-	now := b.ownStanding(&w.scratch)
-	if now == fresh && b.limited() {
+	if (now.open() || now == taken) && b.limited() {
 		c, err := b.coverage(item)
 		if err != nil {
 			return err
 		}
-		if len(c.finished) >= c.needed {
+		if now = fresh; len(c.finished) >= c.needed {
 			now = taken
 		} else if len(c.finished) > 0 {
 			now = begun
