@@ -29,7 +29,7 @@ func (s *Store) Update(fn func(*Tx) error) error {
 
 	q.leader.Lock()
 	defer q.leader.Unlock()
-	if !mine.done {
+	for !mine.done {
 		q.mu.Lock()
 		batch := q.waiting
 		q.waiting = nil
@@ -43,15 +43,18 @@ var errPanicked = errors.New("the change was not saved, because of a fault in ju
 
 func (s *Store) commit(batch []*write, mine *write) {
 	var running *write
-	// A panic belongs to one write. The rest go back in the queue for their own callers to commit.
+	// A panic belongs to one write, and reaches no other's caller. The rest go back in the queue.
 	defer func() {
 		if running != nil {
-			running.done, running.err = true, errPanicked
+			if running.done = true; running != mine {
+				_ = recover()
+				running.err = errPanicked
+			}
 		}
 		s.writes.mu.Lock()
 		defer s.writes.mu.Unlock()
 		for _, w := range batch {
-			if !w.done && w != mine {
+			if !w.done && (w != mine || running != nil) {
 				s.writes.waiting = append(s.writes.waiting, w)
 			}
 		}

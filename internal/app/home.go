@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync/atomic"
 
+	"github.com/jury/jury/internal/calibrate"
 	"github.com/jury/jury/internal/pair"
 	"github.com/jury/jury/internal/revise"
 	"github.com/jury/jury/internal/status"
@@ -57,6 +58,7 @@ func (o *overview) home() screen.Screen {
 		doors = append(doors,
 			home.Door{Key: "o", Place: status.Rounds, Open: o.plain(always(Rounds))},
 			home.Door{Key: "c", Place: status.Proposals, Open: o.plain(always(Proposals))},
+			home.Door{Key: "g", Place: status.Judges, Open: o.plain(always(Judges))},
 		)
 	}
 	return home.New(o, doors)
@@ -110,7 +112,11 @@ func (o *overview) Status() (*status.Status, error) {
 		now.Title = cmp.Or(now.Title, s.Name())
 	}
 	team, surveying := v.lookout.Survey()
-	now.Team, now.Assignment, now.Fault = &team, status.Assignment(s.Settings()), fault
+	judging, faultWithJudges := calibrate.StandingOf(v.Actor) // which must not hide how the raters are doing
+	if faultWithJudges == nil && judging.Judges > 0 {
+		now.Phase, now.PhaseNext, now.Alerts = string(judging.Phase), judging.Next, judging.Alerts
+	}
+	now.Team, now.Assignment, now.Fault = &team, status.Assignment(s.Settings()), cmp.Or(fault, faultWithJudges)
 	now.Pulse, err = Pulse(v.Actor)
 	return now, errors.Join(surveying, err)
 }

@@ -103,8 +103,8 @@ func (s *Status) leadsNext() Step {
 		return Step{Text: "Every item is labeled. Add a second rater, to learn how far the labels can be trusted.", Command: InviteCommand, Place: Results}
 	case s.Pulse.Items > 0 && s.Pulse.Outcome != metrics.Met:
 		return Step{Text: "The round is done. Settle its disagreements, and sharpen the rubric before the next.", Command: "jury review", Place: Review}
-	case s.PhaseNext != "":
-		return Step{Text: "The round is done. " + s.PhaseNext, Place: Judges}
+	case s.Phase != "":
+		return Step{Text: "The round is done. See how the judges compare with your raters.", Place: Judges}
 	}
 	return Step{Text: "The round is done. See the results.", Command: "jury results", Place: Results}
 }
