@@ -22,6 +22,9 @@ import (
 // draftName is the folder, inside the study's, in which it is built. The next attempt clears one left by a kill.
 const draftName = ".jury-draft"
 
+// movingName marks a draft whose files have begun to move out.
+const movingName = "moving"
+
 // Create makes a study in dir from the YAML of a rubric and from files of items, and of labels if there are any.
 // Round 1 holds every item, or a pilot of so many. After an error, nothing is left behind.
 func Create(ctx context.Context, dir string, rubricYAML []byte, pilot int, src *Source) (*study.Study, *Result, error) {
@@ -52,10 +55,11 @@ func Create(ctx context.Context, dir string, rubricYAML []byte, pilot int, src *
 	}
 	defer os.Remove(lock.Path())
 	defer lock.Close()
-	defer os.RemoveAll(draft)
-	if err := errors.Join(checkVacant(dir, rubricYAML), os.RemoveAll(draft)); err != nil {
+	defer clearDraft(dir)
+	if err := checkVacant(dir, rubricYAML); err != nil {
 		return nil, nil, err
 	}
+	clearDraft(dir)
 	s, err := study.Create(draft, rubricYAML)
 	if err != nil {
 		return nil, nil, err
@@ -80,7 +84,7 @@ func checkVacant(dir string, rubricYAML []byte) error {
 	if there, err := os.ReadFile(path); err == nil && !bytes.Equal(there, rubricYAML) {
 		return problem.New("another rubric is here already").At(path, 0).Fix("use it with --rubric %s, or move it away", visible.ShellWord(path))
 	}
-	if _, err := os.Stat(filepath.Join(dir, verdicts.File)); err == nil {
+	if _, err := os.Stat(filepath.Join(dir, verdicts.File)); err == nil && !cutOffInMove(dir) {
 		return problem.New("holds the %s of an earlier study", verdicts.File).At(dir, 0).Fix("move that file away, or name another folder")
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
@@ -88,6 +92,19 @@ func checkVacant(dir string, rubricYAML []byte) error {
 	}
 	_, err := settings.Load(filepath.Join(dir, study.SettingsFile))
 	return err
+}
+
+// cutOffInMove reports whether the verdicts in dir are those of a draft whose labels a kill kept from following.
+func cutOffInMove(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, draftName, movingName))
+	return err == nil && study.Exists(filepath.Join(dir, draftName))
+}
+
+func clearDraft(dir string) {
+	if cutOffInMove(dir) {
+		_ = os.Remove(filepath.Join(dir, verdicts.File))
+	}
+	_ = os.RemoveAll(filepath.Join(dir, draftName)) // what stays makes study.Create fail
 }
 
 // makeFolder also returns a function that removes the folders that it made, if they are empty.
@@ -110,6 +127,9 @@ func makeFolder(dir string) (removeIfEmpty func(), err error) {
 func moveInto(dir, draft string) error {
 	entries, err := os.ReadDir(draft)
 	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(draft, movingName), nil, 0o666); err != nil {
 		return err
 	}
 	for _, entry := range entries {

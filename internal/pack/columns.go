@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -35,6 +35,7 @@ const (
 type form struct {
 	*rubrics.Criterion
 	headings []string
+	width    int
 	how      string   // to fill it in
 	options  []string // of the drop-down, if it has one
 	// read takes the criterion's cells, of which at least one is filled. It names the cell at fault.
@@ -90,7 +91,7 @@ func formsOf(r *rubrics.Rubric) []form {
 	for i := range forms {
 		f := &forms[i]
 		f.Criterion = &r.Criteria[i]
-		f.headings, f.how, f.read = []string{f.Title()}, "Pick one from the list.", f.readLevel
+		f.headings, f.width, f.how, f.read = []string{f.Title()}, answerWidth, "Pick one from the list.", f.readLevel
 		switch {
 		case f.Type == rubrics.Multi:
 			f.how, f.options, f.read = `It has a column for each of these. Put "yes" in all that apply or, if none does, "no" in any.`, []string{yes, no}, f.readSet
@@ -99,7 +100,7 @@ func formsOf(r *rubrics.Rubric) []form {
 				f.headings = append(f.headings, f.Title()+": "+level.Value)
 			}
 		case f.Type == rubrics.Spans:
-			f.read, f.how = f.readSpans, fmt.Sprintf(`For each passage, write a line with its kind, a colon and its words from the response, as in "%s: the words". `+
+			f.width, f.read, f.how = promptWidth, f.readSpans, fmt.Sprintf(`For each passage, write a line with its kind, a colon and its words from the response, as in "%s: the words". `+
 				`If the words occur more than once, add #2 for the second. If there is nothing to mark, write "none".`, f.Levels[0].Value)
 		case f.Range != nil:
 			f.how = "Type " + f.Accepts() + "."
@@ -222,7 +223,7 @@ func fold(original string) folded {
 	var text strings.Builder
 	var offsets []int
 	var last rune
-	for at, r := range []rune(table.SheetText(original)) {
+	for at, r := range []rune(workbook.Visible(original)) {
 		switch {
 		case unicode.IsSpace(r):
 			r = ' '

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/problem"
 )
 
@@ -23,7 +24,7 @@ import (
 // An entry is synced before the seal that covers it. So a crash leaves at worst an unsealed tail, which was
 // never called saved, while a file that is shorter than its seal has been cut on its way.
 const (
-	magic      = "jury pack "
+	magic      = table.PackStart
 	format     = 1
 	sealAt     = len(magic + "1 ")
 	sealLayout = "%012d %08x\n"

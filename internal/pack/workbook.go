@@ -2,20 +2,16 @@ package pack
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/xuri/excelize/v2"
 
 	"github.com/jury/jury/internal/blind"
-	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/rubrics"
 )
 
@@ -45,54 +41,28 @@ const (
 	answerWidth   = 14
 )
 
-// book is a workbook being written. It keeps the first error, so that layout reads as layout.
-type book struct {
-	*excelize.File
-	err  error
-	rows map[string]int // written so far, by sheet
-
-	text, heading, answer, number, link int // styles
+// page is one sheet of a workbook being laid out.
+type page struct {
+	workbook.Sheet
+	rows []workbook.Row
 }
 
-func (b *book) check(err error) { b.err = cmp.Or(b.err, err) }
-
-func (b *book) style(style excelize.Style, fill string) int {
-	style.Alignment = &excelize.Alignment{WrapText: true, Vertical: "top", Horizontal: "left"}
-	style.Border = []excelize.Border{{Type: "bottom", Color: "BFBFBF", Style: 1}, {Type: "right", Color: "E3E3E3", Style: 1}}
-	if fill != "" {
-		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{fill}}
-	}
-	id, err := b.NewStyle(&style)
-	b.check(err)
-	return id
-}
-
-func cellName(column, row int) string {
-	name, _ := excelize.CoordinatesToCellName(column+1, row)
-	return name
-}
-
-func columnName(column int) string { return strings.TrimSuffix(cellName(column, 1), "1") }
-
-func (b *book) setWidths(sheet string, widths []int) {
-	for i, width := range widths {
-		b.check(b.SetColWidth(sheet, columnName(i), columnName(i), float64(width)))
-	}
-}
-
-// addRow writes cells that stay text, in a row that is high enough for them.
-func (b *book) addRow(sheet string, widths []int, style int, cells ...string) int {
-	b.rows[sheet]++
-	row, lines := b.rows[sheet], 1
+// add makes the row high enough for its texts, and returns its number.
+func (p *page) add(cells ...workbook.Cell) int {
+	lines := 1
 	for i, cell := range cells {
-		if cell != "" {
-			b.check(b.SetCellStr(sheet, cellName(i, row), table.SheetText(cell)))
-			lines = max(lines, linesOf(cell, widths[i]))
-		}
+		lines = max(lines, linesOf(cell.Text, p.Widths[i]))
 	}
-	b.check(b.SetCellStyle(sheet, cellName(0, row), cellName(len(widths)-1, row), style))
-	b.check(b.SetRowHeight(sheet, row, float64(min(lines+1, rowLines+1)*linePoints)))
-	return row
+	p.rows = append(p.rows, workbook.Row{Cells: cells, Height: (min(lines, rowLines) + 1) * linePoints})
+	return len(p.rows)
+}
+
+func styled(style workbook.Style, texts ...string) []workbook.Cell {
+	cells := make([]workbook.Cell, len(texts))
+	for i, text := range texts {
+		cells[i] = workbook.Cell{Text: text, Style: style}
+	}
+	return cells
 }
 
 // linesOf allows for wrapping at words, and for wide letters.
@@ -125,56 +95,50 @@ func pieces(text string) (parts []string) {
 }
 
 func (d *draft) writeWorkbook(out io.Writer) error {
-	b := &book{File: excelize.NewFile(), rows: map[string]int{}}
-	defer b.Close()
-	const textFormat, toFill = 49, "FFF8DC"
-	b.text = b.style(excelize.Style{}, "")
-	b.heading = b.style(excelize.Style{Font: &excelize.Font{Bold: true}}, "E4E9F0")
-	b.link = b.style(excelize.Style{Font: &excelize.Font{Color: "1155CC", Underline: "single"}}, "")
-	b.answer, b.number = b.style(excelize.Style{NumFmt: textFormat}, toFill), b.style(excelize.Style{}, toFill)
-	b.check(b.SetSheetName(b.GetSheetName(0), rubricSheet))
-	b.addSheet(itemsSheet)
-	written := d.head.Written.Format(time.RFC3339)
-	b.check(b.SetDocProps(&excelize.DocProperties{Creator: "jury", Title: d.head.Title, Created: written, Modified: written}))
-
 	forms := slices.DeleteFunc(formsOf(d.head.Rubric), func(f form) bool {
 		return !slices.ContainsFunc(d.head.Slots, func(s Slot) bool { return s.Responses == f.Responses() })
 	})
-	b.writeRubric(&d.head, forms)
-	b.writeItems(d, forms)
-	return errors.Join(b.err, b.Write(out))
-}
-
-func (b *book) addSheet(name string) {
-	_, err := b.NewSheet(name)
-	b.check(err)
-}
-
-func (b *book) writeRubric(head *Head, forms []form) {
-	widths := []int{24, wideWidth}
-	b.setWidths(rubricSheet, widths)
-	add := func(style int, label, text string) {
-		for _, piece := range pieces(text) {
-			b.addRow(rubricSheet, widths, style, label, piece)
-			label = ""
+	items, long := d.itemPages(forms)
+	lists := addRules(items, d.head.Rubric, forms)
+	book := workbook.NewWriter(out, d.head.Written)
+	for _, p := range []*page{rubricPage(&d.head, forms), items, long, lists} {
+		if len(p.rows) > 0 {
+			book.StartSheet(p.Sheet)
 		}
-	}
-	add(b.heading, cmp.Or(head.Title, "Rating"), "For "+head.Rater)
-	add(b.heading, headingWarning, head.ContentWarning)
-	add(b.text, "What to do", `Fill in the yellow cells on the sheet "`+itemsSheet+`", save the file as .xlsx and send it back. `+
-		"Leave empty what you cannot answer. You may sort and filter whole rows. Keep the headings and the Item column as they are.")
-	add(b.text, "Instructions", head.Rubric.Instructions)
-	for _, f := range forms {
-		b.rows[rubricSheet]++
-		add(b.heading, f.Title(), cmp.Or(f.Question, f.Title()))
-		add(b.text, "How to answer", f.guide(head.Rubric))
-		for _, level := range f.Levels {
-			add(b.text, f.word(level.Value), cmp.Or(strings.Trim(level.Name+": "+level.Definition, ": "), " "))
-			for _, example := range level.Examples {
-				add(b.text, "Example of "+f.word(level.Value), exampleText(example))
+		for _, row := range p.rows {
+			if err := book.Write(row); err != nil {
+				return err
 			}
 		}
 	}
+	return book.Close()
+}
+
+func rubricPage(head *Head, forms []form) *page {
+	p := &page{Sheet: workbook.Sheet{Name: rubricSheet, Widths: []int{24, wideWidth}}}
+	add := func(style workbook.Style, label, text string) {
+		for _, piece := range pieces(text) {
+			p.add(styled(style, label, piece)...)
+			label = ""
+		}
+	}
+	add(workbook.Heading, cmp.Or(head.Title, "Rating"), "For "+head.Rater)
+	add(workbook.Heading, headingWarning, head.ContentWarning)
+	add(workbook.Wrapped, "What to do", `Fill in the yellow cells on the sheet "`+itemsSheet+`", save the file as .xlsx and send it back. `+
+		"Leave empty what you cannot answer. You may sort and filter whole rows. Keep the headings and the Item column as they are.")
+	add(workbook.Wrapped, "Instructions", head.Rubric.Instructions)
+	for _, f := range forms {
+		p.add()
+		add(workbook.Heading, f.Title(), cmp.Or(f.Question, f.Title()))
+		add(workbook.Wrapped, "How to answer", f.guide(head.Rubric))
+		for _, level := range f.Levels {
+			add(workbook.Wrapped, f.word(level.Value), cmp.Or(strings.Trim(level.Name+": "+level.Definition, ": "), " "))
+			for _, example := range level.Examples {
+				add(workbook.Wrapped, "Example of "+f.word(level.Value), exampleText(example))
+			}
+		}
+	}
+	return p
 }
 
 func exampleText(e rubrics.Example) string {
@@ -222,105 +186,96 @@ func textColumns(cards []blind.Card) []textColumn {
 	})
 }
 
-func (b *book) writeItems(d *draft, forms []form) {
+func (d *draft) itemPages(forms []form) (items, long *page) {
+	items = &page{Sheet: workbook.Sheet{Name: itemsSheet, Table: true}}
+	long = &page{Sheet: workbook.Sheet{Name: longSheet, Widths: []int{wideWidth}}}
+	var headings []string
+	addColumns := func(width int, names ...string) {
+		headings, items.Widths = append(headings, names...), append(items.Widths, slices.Repeat([]int{width}, len(names))...)
+	}
 	texts := textColumns(d.cards)
-	headings, widths := []string{headingItem}, []int{2*idLength + 7}
+	addColumns(answerWidth, headingItem)
 	for _, column := range texts {
-		headings, widths = append(headings, column.heading), append(widths, column.width)
+		addColumns(column.width, column.heading)
 	}
 	for _, f := range forms {
-		for _, heading := range f.headings {
-			if headings, widths = append(headings, heading), append(widths, answerWidth); f.Type == rubrics.Spans {
-				widths[len(widths)-1] = promptWidth
-			}
-		}
+		addColumns(f.width, f.headings...)
 	}
-	headings, widths = append(headings, headingNote, headingFlag), append(widths, noteWidth, answerWidth)
-	b.setWidths(itemsSheet, widths)
-	b.addRow(itemsSheet, widths, b.heading, headings...)
+	addColumns(noteWidth, headingNote)
+	addColumns(answerWidth, headingFlag)
+	items.add(styled(workbook.Heading, headings...)...)
 
 	for i, slot := range d.head.Slots {
-		cells := []string{d.head.ID + "-" + slot.Handle}
-		links := map[int]int{} // from a column to a row of the long texts
+		cells := styled(workbook.Wrapped, d.head.ID+"-"+slot.Handle)
 		for _, column := range texts {
-			text := column.text(&d.cards[i])
-			if linesOf(text, column.width) > rowLines {
-				links[len(cells)] = b.addLongText(cells[0]+": "+column.heading, text)
-				text = fmt.Sprintf("Too long for this row. Click here, or read it on the sheet %q from row %d.", longSheet, links[len(cells)])
+			cell := workbook.Cell{Text: column.text(&d.cards[i]), Style: workbook.Wrapped}
+			if linesOf(cell.Text, column.width) > rowLines {
+				cell = long.addLongText(cells[0].Text+": "+column.heading, cell.Text)
 			}
-			if cells = append(cells, text); text != "" && (column.heading == headingResponse || column.heading == headingLeft) {
-				d.manifest.Cards[i].Print = printOf(text)
+			if cells = append(cells, cell); cell.Text != "" && (column.heading == headingResponse || column.heading == headingLeft) {
+				d.manifest.Cards[i].Print = printOf(cell.Text)
 			}
 		}
 		w := slot.start(d.head.Rubric.For(slot.Responses))
 		for _, f := range forms {
-			var given rubrics.Value
 			if at := w.Index(f.ID); at >= 0 {
-				given = w.Answers[at]
+				cells = append(cells, f.inputs(f.cells(w.Answers[at])...)...)
+			} else {
+				cells = append(cells, styled(workbook.Wrapped, f.cells(rubrics.Value{})...)...)
 			}
-			cells = append(cells, f.cells(given)...)
 		}
-		row := b.addRow(itemsSheet, widths, b.text, append(cells, slot.Note)...)
-		for column, target := range links {
-			b.check(b.SetCellHyperLink(itemsSheet, cellName(column, row), fmt.Sprintf("'%s'!A%d", longSheet, target), "Location"))
-			b.check(b.SetCellStyle(itemsSheet, cellName(column, row), cellName(column, row), b.link))
+		items.add(append(cells, styled(workbook.InputText, slot.Note, "")...)...)
+	}
+	return items, long
+}
+
+// inputs are text, so that a level such as 1-2 does not turn into a date, unless the answers are numbers.
+func (f *form) inputs(texts ...string) []workbook.Cell {
+	cells := styled(workbook.InputText, texts...)
+	for i := range cells {
+		if f.Numeric() {
+			cells[i].Style, cells[i].Number = workbook.InputNumber, true
 		}
 	}
-	b.writeAnswerCells(d.head.Rubric, forms, 1+len(texts))
-	b.check(b.AutoFilter(itemsSheet, "A1:"+cellName(len(headings)-1, b.rows[itemsSheet]), nil))
-	b.check(b.SetPanes(itemsSheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+	return cells
 }
 
 func printOf(cell string) uint32 {
 	return crc32.ChecksumIEEE([]byte(strings.TrimSpace(fold(cell).text)))
 }
 
-// addLongText returns the row in which the text starts.
-func (b *book) addLongText(title, text string) int {
-	widths := []int{wideWidth}
-	if b.rows[longSheet] == 0 {
-		b.addSheet(longSheet)
-		b.setWidths(longSheet, widths)
-	}
-	row := b.addRow(longSheet, widths, b.heading, title)
+// addLongText returns the cell that leads to it.
+func (p *page) addLongText(title, text string) workbook.Cell {
+	row := p.add(styled(workbook.Heading, title)...)
 	for _, piece := range pieces(text) {
-		b.addRow(longSheet, widths, b.text, piece)
+		p.add(styled(workbook.Wrapped, piece)...)
 	}
-	return row
+	return workbook.Cell{
+		Text:  fmt.Sprintf("Too long for this row. Click here, or read it on the sheet %q from row %d.", p.Name, row),
+		Style: workbook.Link, Link: fmt.Sprintf("'%s'!A%d", p.Name, row),
+	}
 }
 
-// writeAnswerCells marks the columns to fill in, and gives them their drop-downs. A list written
-// into the rule itself could hold no comma and only 255 characters, so the lists have a hidden sheet.
-func (b *book) writeAnswerCells(r *rubrics.Rubric, forms []form, column int) {
-	b.addSheet(listsSheet)
-	b.check(b.SetSheetVisible(listsSheet, false))
-	for i, f := range append(forms, form{headings: []string{headingNote}}, form{headings: []string{headingFlag}, options: []string{yes, no}}) {
-		first, last := cellName(column, 2), cellName(column+len(f.headings)-1, b.rows[itemsSheet])
-		column += len(f.headings)
-		rule, style := excelize.NewDataValidation(true), b.answer
-		rule.SetSqref(first + ":" + last)
-		if f.Criterion != nil {
-			rule.SetInput(ansi.Truncate(f.Title(), 30, "…"), ansi.Truncate(table.SheetText(strings.TrimSpace(f.Question+" "+f.guide(r))), 250, "…"))
-			if f.Numeric() {
-				style = b.number
-			}
-			if f.Range != nil {
-				b.check(rule.SetRange(f.Range.Min, f.Range.Max, excelize.DataValidationTypeDecimal, excelize.DataValidationOperatorBetween))
-				rule.SetError(excelize.DataValidationErrorStyleStop, "Not an answer", f.how)
-			}
+// addRules gives the answers' cells their drop-downs and hints. A list written into the rule
+// itself could hold no comma and only 255 characters, so each is a row of a hidden sheet.
+func addRules(items *page, r *rubrics.Rubric, forms []form) (lists *page) {
+	lists = &page{Sheet: workbook.Sheet{Name: listsSheet, Widths: []int{answerWidth}, Hidden: true}}
+	add := func(rule workbook.Rule, headings []string, options []workbook.Cell) {
+		first := slices.IndexFunc(items.rows[0].Cells, func(c workbook.Cell) bool { return c.Text == headings[0] })
+		rule.Cells = workbook.CellName(first, 2) + ":" + workbook.CellName(first+len(headings)-1, len(items.rows))
+		if len(options) > 0 {
+			lists.rows = append(lists.rows, workbook.Row{Cells: options})
+			rule.List = fmt.Sprintf("%s!$A$%d:$%s$%[2]d", lists.Name, len(lists.rows), workbook.ColumnName(len(options)-1))
 		}
-		for at, option := range f.options {
-			if number, err := strconv.ParseFloat(option, 64); style == b.number && err == nil {
-				b.check(b.SetCellFloat(listsSheet, cellName(i, at+1), number, -1, 64))
-			} else {
-				b.check(b.SetCellStr(listsSheet, cellName(i, at+1), option))
-			}
-		}
-		if f.options != nil {
-			rule.SetSqrefDropList(fmt.Sprintf("%s!$%s$1:$%[2]s$%d", listsSheet, columnName(i), len(f.options)))
-			rule.SetError(excelize.DataValidationErrorStyleStop, "Not an answer", "Pick one from the list.")
-		}
-		b.check(b.SetCellStyle(itemsSheet, first, last, style))
-		b.check(b.AddDataValidation(itemsSheet, rule))
+		items.Rules = append(items.Rules, rule)
 	}
+	for _, f := range forms {
+		rule := workbook.Rule{Title: f.Title(), Hint: strings.TrimSpace(f.Question + " " + f.guide(r))}
+		if f.Range != nil {
+			rule.Low, rule.High = rubrics.Number(f.Range.Min).String(), rubrics.Number(f.Range.Max).String()
+		}
+		add(rule, f.headings, f.inputs(f.options...))
+	}
+	add(workbook.Rule{Title: headingFlag, Hint: "Say yes if the item itself needs a look."}, []string{headingFlag}, styled(workbook.Text, yes, no))
+	return lists
 }

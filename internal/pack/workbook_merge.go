@@ -11,6 +11,7 @@ import (
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/rubrics"
 )
@@ -85,7 +86,7 @@ func (w *filled) cell(r filledRow, heading string) (text, name string) {
 	if !found {
 		return "", fmt.Sprintf("row %d", r.line)
 	}
-	return r.cells[at], cellName(at, r.line)
+	return r.cells[at], workbook.CellName(at, r.line)
 }
 
 func (w *filled) handle(r filledRow) (pack, handle string) {

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/dataset/workbook"
 )
 
 // sheet is a workbook in a rater's hands.
@@ -28,7 +29,7 @@ func openSheet(t *testing.T, path string) *sheet {
 }
 
 func (s *sheet) name(row int, heading string) string {
-	return cellName(slices.Index(s.rows[0], heading), row)
+	return workbook.CellName(slices.Index(s.rows[0], heading), row)
 }
 
 func (s *sheet) get(row int, heading string) string {

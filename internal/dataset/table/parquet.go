@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -93,4 +94,11 @@ func forJSON(value any) any {
 		}
 	}
 	return value
+}
+
+// recoverDamage turns the library's panic over a damaged file into an error.
+func recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the file is damaged: %v", cause)
+	}
 }

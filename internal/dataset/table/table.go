@@ -18,13 +18,15 @@ import (
 
 // Limits on input, all far above real use.
 const (
-	MaxRecord   = 64 << 20 // bytes in one row or JSON record
-	MaxDepth    = 200      // nesting of JSON
-	MaxColumns  = 16384
-	MaxRatio    = 500       // how many times its own size a packed file may unpack to...
-	FreeUnpack  = 256 << 20 // ...once it is past this many bytes
-	MaxWorkbook = 1 << 30   // unpacked bytes of an xlsx file
+	MaxRecord  = 64 << 20 // bytes in one row or JSON record
+	MaxDepth   = 200      // nesting of JSON
+	MaxColumns = 16384
+	MaxRatio   = 500       // how many times its own size a packed file may unpack to...
+	FreeUnpack = 256 << 20 // ...once it is past this many bytes
 )
+
+// PackStart is how a rater's pack begins, which is no table.
+const PackStart = "jury pack "
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
@@ -132,25 +134,35 @@ func (f *File) openData() error {
 
 // spool copies a pipe to a temporary file, so that it can be read twice.
 func (f *File) spool(pipe io.Reader) (err error) {
-	if f.data, err = os.CreateTemp("", "jury-input-"); err != nil {
-		return err
+	if f.data, err = f.scratch(); err == nil {
+		f.size, err = io.Copy(f.data, pipe)
 	}
-	// Unlinked at once where the system allows, so that even a kill leaves nothing.
-	if name := f.data.Name(); os.Remove(name) != nil {
-		f.closers = append(f.closers, func() error { return os.Remove(name) })
-	}
-	f.closers = append(f.closers, f.data.Close)
-	f.size, err = io.Copy(f.data, pipe)
 	return err
 }
 
+// scratch makes a temporary file that lasts until Close.
+func (f *File) scratch() (*os.File, error) {
+	file, err := os.CreateTemp("", "jury-input-")
+	if err != nil {
+		return nil, err
+	}
+	// Unlinked at once where the system allows, so that even a kill leaves nothing.
+	if name := file.Name(); os.Remove(name) != nil {
+		f.closers = append(f.closers, func() error { return os.Remove(name) })
+	}
+	f.closers = append(f.closers, file.Close)
+	return file, nil
+}
+
 func (f *File) recognise() error {
-	magic := make([]byte, 8)
+	magic := make([]byte, len(PackStart))
 	n, _ := f.data.ReadAt(magic, 0)
 	starts := func(prefix string) bool { return bytes.HasPrefix(magic[:n], []byte(prefix)) }
 	switch {
 	case starts("PK\x03\x04"):
 		return f.openZip()
+	case starts(PackStart):
+		return problem.New("this is a rater's pack").Fix("bring its work into its study with: jury merge FILE")
 	case starts("PAR1"):
 		return f.openParquet()
 	case starts("\xd0\xcf\x11\xe0"):

@@ -4,14 +4,14 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"io"
-	"strconv"
-	"strings"
-	"unicode/utf16"
+	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
-	"github.com/xuri/excelize/v2"
 
+	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/internal/problem"
 )
 
@@ -70,11 +70,9 @@ func NewWriter(w io.Writer, format string, columns []string) (Writer, error) {
 			c.out.Comma = '\t'
 		}
 	case "xlsx":
-		x := &xlsxWriter{out: w, book: excelize.NewFile()}
-		if err := x.start(len(columns)); err != nil {
-			return nil, err
-		}
-		out = x
+		book := workbook.NewWriter(w, time.Now())
+		book.StartSheet(workbook.Sheet{Name: "Sheet1", Widths: slices.Repeat([]int{18}, len(columns)), Table: true})
+		out = xlsxWriter{book}
 	default:
 		return nil, problem.New("jury does not write the format %q", format).Fix("use one of %v", Formats)
 	}
@@ -151,61 +149,21 @@ func (j *jsonWriter) Close() error {
 	return j.out.Flush() // reports any earlier failure too
 }
 
-type xlsxWriter struct {
-	out   io.Writer
-	book  *excelize.File
-	sheet *excelize.StreamWriter
-	text  int // the style that keeps a cell text even when it is edited
-	rows  int
-}
+type xlsxWriter struct{ *workbook.Writer }
 
-func (x *xlsxWriter) start(columns int) (err error) {
-	const textFormat, width = 49, 18
-	if x.text, err = x.book.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
-		return err
-	}
-	if x.sheet, err = x.book.NewStreamWriter(x.book.GetSheetName(0)); err != nil {
-		return err
-	}
-	if err := x.sheet.SetColWidth(1, columns, width); err != nil {
-		return err
-	}
-	return x.sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
-}
-
-func (x *xlsxWriter) Write(cells []Cell) error {
-	const remedy = "export as csv or jsonl instead"
-	if x.rows++; x.rows > excelize.TotalRows {
-		return problem.New("a sheet holds at most %d rows", excelize.TotalRows).Fix(remedy)
-	}
-	values := make([]any, len(cells))
+func (x xlsxWriter) Write(cells []Cell) error {
+	row := workbook.Row{Cells: make([]workbook.Cell, len(cells))}
 	for i, cell := range cells {
-		if len(cell.text) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell.text))) > excelize.TotalCellChars {
-			return problem.New("a text in row %d is longer than the %d characters that a cell holds", x.rows, excelize.TotalCellChars).Fix(remedy)
-		}
-		if number, err := strconv.ParseFloat(cell.text, 64); cell.kind == literal && err == nil {
-			values[i] = number
+		row.Cells[i] = workbook.Cell{Text: cell.text}
+		if cell.kind == literal && gjson.Valid(cell.text) && gjson.Parse(cell.text).Type == gjson.Number {
+			row.Cells[i].Number = true
 		} else if cell.text != "" {
-			values[i] = excelize.Cell{StyleID: x.text, Value: SheetText(cell.text)}
+			row.Cells[i].Style = workbook.Text
 		}
 	}
-	return x.sheet.SetRow("A"+strconv.Itoa(x.rows), values)
-}
-
-func (x *xlsxWriter) Close() error {
-	defer x.book.Close()
-	if err := x.sheet.Flush(); err != nil {
-		return err
+	err := x.Writer.Write(row)
+	if tooLarge, ok := errors.AsType[*problem.Error](err); ok {
+		return tooLarge.Fix("export as csv or jsonl instead")
 	}
-	return x.book.Write(x.out)
-}
-
-// SheetText keeps in sight the control characters that a workbook's XML cannot hold.
-func SheetText(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
-			return '␀' + r
-		}
-		return r
-	}, text)
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 
@@ -18,6 +19,7 @@ func (f *File) openZip() error {
 	if err != nil {
 		return err
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	// archive/zip fails an entry that outgrows its declared size, so the sum can be trusted.
 	left := uint64(f.unpackLimit())
 	entries := map[string]*zip.File{}
@@ -29,7 +31,7 @@ func (f *File) openZip() error {
 		entries[entry.Name] = entry // Inspect appends a sample again when it changes
 	}
 	if entries["xl/workbook.xml"] != nil {
-		return f.openWorkbook()
+		return f.openWorkbook(entries)
 	}
 	if head := cmp.Or(entries["header.json"], entries["_journal/start.json"]); head != nil {
 		archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
