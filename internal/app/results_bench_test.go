@@ -7,7 +7,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/jury/jury/internal/app"
 	"github.com/jury/jury/internal/ingest"
@@ -16,6 +21,8 @@ import (
 	"github.com/jury/jury/internal/settings"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/termtest"
+	"github.com/jury/jury/tui/screen"
+	"github.com/jury/jury/tui/theme"
 )
 
 // generatedLabels writes items of four models, and four labels on each from a pool of raters.
@@ -74,24 +81,65 @@ func BenchmarkReportOnFile(b *testing.B) {
 	})
 }
 
-// BenchmarkResultsOpen times a study from being opened to its figures on a terminal.
-func BenchmarkResultsOpen(b *testing.B) {
+func eachStudySize(b *testing.B, run func(b *testing.B, open func() *study.Actor)) {
 	eachResultsSize(b, func(b *testing.B, items, labels string) {
 		dir := b.TempDir()
 		rubric := []byte("criteria: [{id: score, type: scale, range: 1..5}]")
 		if _, _, err := ingest.Create(b.Context(), dir, rubric, 0, &ingest.Source{Paths: []string{items, labels}}); err != nil {
 			b.Fatal(err)
 		}
-		for b.Loop() {
+		run(b, func() *study.Actor {
 			s, err := study.Open(dir)
 			if err != nil {
 				b.Fatal(err)
 			}
-			term := termtest.Show(b, app.Results(s.As("rater0"), false), 120, 40)
+			return s.As("rater0")
+		})
+	})
+}
+
+// BenchmarkResultsOpen times a study from being opened to its figures on a terminal.
+func BenchmarkResultsOpen(b *testing.B) {
+	eachStudySize(b, func(b *testing.B, open func() *study.Actor) {
+		for b.Loop() {
+			term := termtest.Show(b, app.Results(open(), false), 120, 40)
 			term.Wait("95% interval")
 			b.StopTimer()
 			term.Kill()
 			b.StartTimer()
+		}
+	})
+}
+
+// BenchmarkResultsKeys visits every tab of a freshly read report, and gives the time that the slowest key takes to draw.
+func BenchmarkResultsKeys(b *testing.B) {
+	eachStudySize(b, func(b *testing.B, open func() *study.Actor) {
+		const keys = "2jjjG3jjjG4jjjG5jjjG1"
+		s := app.Results(open(), true)
+		terminal := &screen.Terminal{Width: 140, Height: 40, Theme: new(theme.New(theme.Dark, true, ansi.WcWidth))}
+		loaded := s.Init(&screen.Env{Terminal: terminal, Context: b.Context()})()
+		spent := make([]time.Duration, len(keys))
+		for b.Loop() {
+			s.Update(loaded)
+			for i, key := range keys {
+				start := time.Now()
+				s.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+				s.View()
+				spent[i] += time.Since(start)
+			}
+		}
+		b.ReportMetric(slices.Max(spent).Seconds()*1000/float64(b.N), "ms/slowest-key")
+	})
+}
+
+// BenchmarkPulse is what the home screen pays for agreement at each change of a study.
+func BenchmarkPulse(b *testing.B) {
+	eachStudySize(b, func(b *testing.B, open func() *study.Actor) {
+		lead := open()
+		for b.Loop() {
+			if _, err := app.Pulse(lead); err != nil {
+				b.Fatal(err)
+			}
 		}
 	})
 }

@@ -95,7 +95,10 @@ func (p *pane) findSpots() {
 		p.cursor = 0
 		// In a heat map, the fullest cell of disagreement is the one worth opening.
 		for i, s := range p.spots {
-			if best := p.spots[p.cursor]; best.Cell && s.Cell && s.Tone == report.Bad && (best.Tone != report.Bad || s.Heat > best.Heat) {
+			if !s.Cell {
+				break
+			}
+			if best := p.spots[p.cursor]; s.Tone == report.Bad && (best.Tone != report.Bad || s.Heat > best.Heat) {
 				p.cursor = i
 			}
 		}

@@ -19,8 +19,8 @@ import (
 // tabRows is the height of the tab bar and its rule.
 const tabRows = 2
 
-// depth gives every row, and leaves pairs' heat maps to their links.
-var depth = report.Depth{Rows: 1000, Brief: true}
+// depth gives every row, and leaves all but the weakest pairs' heat maps to their links.
+var depth = report.Depth{Rows: 1000, HeatMaps: 3, Brief: true}
 
 // Screen shows the results of one study or file.
 type Screen struct {
