@@ -128,7 +128,7 @@ func (v *LooseVerdicts) criterionOf(d *report.Data, c *looseColumn) *rubrics.Cri
 		return current[at].Criterion
 	}
 	alone := !slices.ContainsFunc(v.columns, func(other *looseColumn) bool { return !strings.EqualFold(other.criterion, c.criterion) })
-	if len(current) == 1 && alone && (c.criterion == "" || current[0].Criterion.ID == report.Unnamed) {
+	if len(current) == 1 && (c.criterion == "" || alone && current[0].Criterion.ID == report.Unnamed) {
 		return current[0].Criterion
 	}
 	return nil
