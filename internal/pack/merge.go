@@ -101,6 +101,7 @@ type merger struct {
 	tx       *store.Tx
 	now      time.Time
 	manifest manifest
+	journal  []entry // as it was, in time
 	rubric   *rubrics.Rubric // as the pack holds it
 	cards    map[string]*cardOrigin
 	cases    map[blind.CaseKey]*caseOrigin
@@ -114,6 +115,9 @@ func newMerger(tx *store.Tx, path, id string, now time.Time) (m *merger, err err
 		return nil, err
 	}
 	if err := refuseRevoked(tx, path, m.manifest.Rater); err != nil {
+		return nil, err
+	}
+	if m.journal, _, err = journals.Get(tx, id); err != nil {
 		return nil, err
 	}
 	versions, err := tx.Rubrics()
@@ -147,10 +151,7 @@ func (m *merger) view(o *origin) (view *blind.View, err error) {
 func (m *merger) start(card *cardOrigin) work { return card.start(m.rubric.For(card.Responses)) }
 
 func (m *merger) merge(given []entry) error {
-	journal, _, err := journals.Get(m.tx, m.manifest.ID)
-	if err != nil {
-		return err
-	}
+	journal := m.journal
 	isNew, before := map[string]bool{}, len(journal)
 	for _, e := range journal {
 		isNew[e.ID] = false

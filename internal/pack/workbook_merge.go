@@ -102,6 +102,11 @@ func (w *filled) entries(m *merger) (all []entry, err error) {
 	if !w.saved.After(m.manifest.Written) { // the program that saved it keeps no date
 		w.saved = w.modified
 	}
+	for _, e := range m.journal { // of two saves that bear the same second, the one merged later counts
+		if e.Time.Unix() == w.saved.Unix() && !e.Time.Before(w.saved) {
+			w.saved = e.Time.Add(1)
+		}
+	}
 	forms := formsOf(m.rubric)
 	if err := w.checkHeadings(m, forms); err != nil {
 		return nil, err

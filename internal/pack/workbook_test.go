@@ -111,6 +111,18 @@ func TestTheLaterSaveOfAWorkbookCounts(t *testing.T) {
 	}
 }
 
+func TestAMendedWorkbookCountsEvenWithTheSameDate(t *testing.T) {
+	s := newStudy(t, plainRubric, 1, 0)
+	w := openSheet(t, write(t, s, Order{Rater: "lee", Workbook: true}))
+	path := w.save(1)
+	for quality := 1; quality <= 5; quality++ {
+		w.set(2, "Quality", quality)
+		ok(t, w.book.SaveAs(path))
+		must(Merge(s, path))
+		expect(t, s, map[string]int{fmt.Sprint("quality=", quality): 1})
+	}
+}
+
 func TestCellsThatCannotBeUsedAreNamed(t *testing.T) {
 	s := newStudy(t, fullRubric, 10, 0)
 	w := openSheet(t, write(t, s, Order{Rater: "lee", Workbook: true}))
