@@ -20,8 +20,8 @@ const (
 	headingWarning  = "Content warning"
 	headingPrompt   = "Prompt"
 	headingResponse = "Response"
-	headingLeft     = "Left response"
-	headingRight    = "Right response"
+	headingLeft     = "Response A"
+	headingRight    = "Response B"
 	headingNote     = "Note"
 	headingFlag     = "Flag for review"
 )
@@ -42,8 +42,8 @@ type form struct {
 	read func(cells []string, response string) (value rubrics.Value, at int, err error)
 }
 
-// sides are the words for a preference, since a workbook's rater never sees a or b.
-var sides = map[string]string{rubrics.A: "left", rubrics.B: "right", rubrics.BothBad: "both bad"}
+// sides spell a preference as the labeling screen does.
+var sides = map[string]string{rubrics.A: "A", rubrics.B: "B", rubrics.BothBad: "both bad"}
 
 func (f *form) word(level string) string {
 	if f.Type == rubrics.Preference {
@@ -142,13 +142,7 @@ func (f *form) cells(v rubrics.Value) []string {
 }
 
 func (f *form) readLevel(cells []string, _ string) (rubrics.Value, int, error) {
-	text := cells[0]
-	for level, word := range sides {
-		if f.Type == rubrics.Preference && strings.EqualFold(text, word) {
-			text = level
-		}
-	}
-	value, err := f.Parse(text)
+	value, err := f.Parse(cells[0])
 	if err != nil && f.options != nil {
 		err = fmt.Errorf("%q is not one of %s", cells[0], strings.Join(f.options, ", "))
 	}

@@ -74,7 +74,7 @@ func TestAWorkbookComesBackSortedAndHalfFilled(t *testing.T) {
 	}
 	for row := 2; row <= len(w.rows); row++ {
 		if left := w.get(row, headingLeft); left != "" {
-			w.set(row, "Better", map[bool]string{true: "Left", false: "right "}[strings.Contains(left, "long")])
+			w.set(row, "Better", map[bool]string{true: "A", false: "b "}[strings.Contains(left, "long")])
 		} else if singles++; singles == 1 {
 			w.set(row, "Quality", "BAD", "Fault", "other", "Tone: vague", "x", "Trust", 62.5, headingNote, "rude", headingFlag, "yes",
 				"Claims", "False: “frost  helps basil”\nunsupported: water #2")
