@@ -1,6 +1,7 @@
 package termtest
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -29,15 +30,17 @@ func (term *Terminal) Press(keys ...string) {
 			pause = betweenRepeats
 		}
 		time.Sleep(time.Until(term.lastPressed.Add(pause)))
-		sequence, named := sequences[key]
-		if letter, chord := strings.CutPrefix(key, "ctrl+"); chord {
-			sequence = string(rune(letter[0] & 0x1f))
-		} else if !named {
-			sequence = key
-		}
-		term.Type(sequence)
+		term.Type(Sequence(key))
 		term.lastKey, term.lastPressed = key, time.Now()
 	}
+}
+
+// Sequence is what a terminal sends for a key.
+func Sequence(key string) string {
+	if letter, chord := strings.CutPrefix(key, "ctrl+"); chord {
+		return string(rune(letter[0] & 0x1f))
+	}
+	return cmp.Or(sequences[key], key)
 }
 
 // Type sends text all at once.
