@@ -15,7 +15,7 @@ import (
 func beginPairing(raters ...*termtest.Terminal) {
 	raters[0].Until("everyone", func(screen string) bool { return strings.Count(screen, "●") == len(raters) })
 	raters[0].Press(">")
-	allSee(raters, "Reply", "Rubric")
+	allSee(raters, "Reply", " …")
 }
 
 func allSee(raters []*termtest.Terminal, texts ...string) {
@@ -86,7 +86,10 @@ func TestRatersTakeTurnsAtOneKeyboardOnEveryType(t *testing.T) {
 			c.first.give(term)
 			term.Wait("Pass the keyboard to ben")
 			term.Press("enter", "1", "space") // keys that ana's hand is still on
-			body := func(screen string) string { return screen[strings.Index(screen, "\n"):] }
+			body := func(screen string) string {
+				_, rest, _ := strings.Cut(screen, "\n")
+				return strings.Join(strings.Fields(rest), " ")
+			}
 			term.Until("the sheet as ana found it", func(screen string) bool { return body(screen) == body(clean) })
 			c.second.give(term)
 			term.Wait("revealed", c.first.shown, c.second.shown)
@@ -197,6 +200,23 @@ func TestARewordingInAPairSessionReachesEveryone(t *testing.T) {
 	ana.Wait("+ Half of it.")
 	ana.Press("a")
 	ben.Wait("3 Half of it.")
+}
+
+func TestALateJoinerGetsTheContentWarningFirst(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, "content_warning: Strong language.\n"+workshopRubric, 1, "")
+	host := w.terminal("pair", "--as", "ana")
+	host.Wait("Strong language.")
+	host.Press("a")
+	enterLine(host, "ben")
+	host.Wait("Press >")
+	host.Press(">")
+	host.Wait("Pass the keyboard to ana")
+	late := w.terminal("pair", "--as", "cy")
+	late.Wait("Strong language.")
+	w.never(late, "Reply")
+	late.Press("space")
+	late.Wait("Reply 1.")
 }
 
 // BenchmarkReveal times the last vote's key until every terminal shows the answers. One rater is

@@ -122,8 +122,12 @@ func TestEveryTypeIsReviewedAndSettled(t *testing.T) {
 			term.Wait("1 open")
 			term.Press("enter")
 			term.Wait(c.first.shown, c.second.shown)
-			term.Press("s")
-			c.first.give(term)
+			if c.name == "span" {
+				term.Press("t", "s", "enter") // starts from the spans on show
+			} else {
+				term.Press("s")
+				c.first.give(term)
+			}
 			term.Press("3")
 			term.Wait("✓ settled")
 			w.expect(w.exported("consensus", "value"), c.first.stored)

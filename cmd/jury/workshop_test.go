@@ -155,10 +155,10 @@ var everyType = []struct {
 }{
 	{"range", "type: scale, range: 0..100", typedAnswer{"7 3 enter", "73", "73"}, typedAnswer{"1 9 enter", "19", "19"}},
 	{"choice", "type: choice, levels: [code, maths]", typedAnswer{"1", "code", "code"}, typedAnswer{"2", "maths", "maths"}},
-	{"multi", "type: multi, levels: [rude, wrong, long]", typedAnswer{"1 3 enter", "rude, long", "rude|long"}, typedAnswer{"0", "none of these", ""}},
+	{"multi", "type: multi, levels: [rude, wrong, long]", typedAnswer{"1 3 enter", "long, rude", "long|rude"}, typedAnswer{"0", "none of these", ""}},
 	{
 		"span", "type: span, levels: [wrong]", // the offsets are those of the original, past a mask
-		typedAnswer{"/ च enter right left 1 enter", "wrong “चाय”", `[{"start":31,"end":34,"label":"wrong"}]`},
+		typedAnswer{"/ च enter right 1 enter", "wrong “चाय”", `[{"start":31,"end":34,"label":"wrong"}]`},
 		typedAnswer{"1 enter", "wrong “Reply”", `[{"start":0,"end":5,"label":"wrong"}]`},
 	},
 }

@@ -62,6 +62,11 @@ func (r *room) advance() error {
 	_, r.item().Version = r.study.Rubric()
 	r.moveTo(blind.Voting)
 	no := r.item().No
+	if sheet, err := r.sheet(r.At); err != nil {
+		return err
+	} else if len(sheet.criteria) == 0 { // its questions have left the rubric since the draw
+		return r.advance()
+	}
 	return errors.Join(study.Glimpse(r.tx, no), discussed.Put(r.tx, store.NumberKey(int(no)), no))
 }
 

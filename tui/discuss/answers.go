@@ -96,6 +96,9 @@ func opinions(th *theme.Theme, c *blind.Case, spans *overlay, width int, whole b
 		names = min(max(names, th.Width(name(o.Rater))), width/2)
 	}
 	for i, o := range c.Opinions {
+		if !spans.shows(i) {
+			continue
+		}
 		who := th.Cut(name(o.Rater), names)
 		if len(spans.spans) > 0 {
 			who = th.Tint(i).Render(who)

@@ -1,6 +1,8 @@
 package discuss
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jury/jury/internal/blind"
@@ -65,45 +67,61 @@ func (o *overlay) start(otherwise rubrics.Value) rubrics.Value {
 	return o.opinions[o.alone-1].Now
 }
 
-// shared is the look of text that several raters marked.
-func shared(th *theme.Theme) theme.Style { return th.Selected + theme.Underline }
+// shared is the look of text that several raters marked: the stronger, the more of them did.
+func (o *overlay) shared(th *theme.Theme, raters int) theme.Style {
+	return th.Heat(float64(raters)/float64(len(o.opinions))) + theme.Underline
+}
 
 // marks gives each run of text the tint of the one rater who marked it, or else the shared look.
 func (o *overlay) marks(th *theme.Theme) (marks []prose.Mark) {
-	var both []prose.Mark
-	for i, a := range o.spans {
-		if !o.shows(a.rater) {
-			continue
-		}
-		marks = append(marks, prose.Mark{Start: a.start, End: a.end, Style: th.Tint(a.rater)})
-		for _, b := range o.spans[i+1:] {
-			if b.start >= a.end || o.alone != 0 {
-				break
-			}
-			end := min(a.end, b.end)
-			if last := len(both) - 1; b.rater != a.rater && (last < 0 || b.start < both[last].Start || end > both[last].End) {
-				both = append(both, prose.Mark{Start: b.start, End: end, Style: shared(th)})
-			}
+	type edge struct{ at, rater, by int }
+	var edges []edge
+	for _, span := range o.spans {
+		if o.shows(span.rater) {
+			edges = append(edges, edge{span.start, span.rater, 1}, edge{span.end, span.rater, -1})
 		}
 	}
-	if marks = append(marks, both...); o.visited > 0 {
+	slices.SortStableFunc(edges, func(a, b edge) int { return a.at - b.at })
+	depths := map[int]int{} // of the raters who have a span open
+	for i, e := range edges {
+		if depths[e.rater] += e.by; depths[e.rater] == 0 {
+			delete(depths, e.rater)
+		}
+		if len(depths) == 0 || edges[i+1].at == e.at {
+			continue
+		}
+		style := o.shared(th, len(depths))
+		if len(depths) == 1 {
+			style = th.Tint(slices.Collect(maps.Keys(depths))[0])
+		}
+		marks = append(marks, prose.Mark{Start: e.at, End: edges[i+1].at, Style: style})
+	}
+	if o.visited > 0 {
 		span := o.spans[o.visited-1]
-		marks = append(marks, prose.Mark{Start: span.start, End: span.end, Style: theme.Bold + theme.Italic})
+		marks = append(marks, prose.Mark{Start: span.start, End: span.end, Style: theme.Reverse})
 	}
 	return marks
 }
 
-// legend explains the marks.
+// legend explains the marks, or names the span last gone to.
 func (o *overlay) legend(th *theme.Theme, width int) []string {
 	if len(o.spans) == 0 {
 		return nil
 	}
-	whose := shared(th).Render("several")
-	if o.alone > 0 {
-		whose = "only " + name(o.opinions[o.alone-1].Rater)
+	var text string
+	switch all := len(o.opinions); {
+	case o.visited > 0:
+		span := o.spans[o.visited-1]
+		text = theme.Reverse.Render(name(o.opinions[span.rater].Rater + ": " + span.label))
+	case o.alone > 0:
+		text = fmt.Sprintf("rater %d of %d", o.alone, all)
+	case all == 2:
+		text = o.shared(th, all).Render("both")
+	case all > 2:
+		text = o.shared(th, 2).Render(" 2 ") + " to " + o.shared(th, all).Render("all")
 	}
 	hint := th.Accent.Render("t") + th.Faint.Render(" whose ") + th.Accent.Render("m") + th.Faint.Render(" next")
-	return []string{th.Spread(whose, hint, width)}
+	return []string{th.Spread(text, hint, width)}
 }
 
 // quotes lists one rater's spans.

@@ -65,6 +65,9 @@ func (s side) answerBox(th *theme.Theme, lines []string, width, height int) []st
 
 func (s side) answerLines(th *theme.Theme, width int) []string {
 	c := &s.shown
+	if s.panes.Veiled() { // notes and spans quote the text
+		return []string{c.Gap}
+	}
 	lines := slices.Concat(outcome(th, c, width), s.overlay.legend(th, width), opinions(th, c, &s.overlay, width, false))
 	if len(s.Overview) < 2 {
 		return lines
@@ -110,7 +113,7 @@ func (s side) rubricBox(th *theme.Theme, width, height int) []string {
 			if slices.Contains(chosen, level.Value) {
 				lines = append(lines, levelLines(th, c, level, th.Accent+theme.Bold, "", inner, most.chosen)...)
 			} else {
-				lines = append(lines, levelLines(th, c, level, theme.Bold, th.Faint, inner, most.other)...)
+				lines = append(lines, levelLines(th, c, level, th.Faint+theme.Bold, th.Faint, inner, most.other)...)
 			}
 		}
 		if len(lines) <= room {

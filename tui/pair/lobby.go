@@ -34,6 +34,9 @@ func (l *lobby) keys() widget.Keys {
 			widget.Act("esc", "cancel", func() { l.input = nil }),
 		}
 	}
+	if l.mustWarn() {
+		return discuss.WithHelp(widget.Keys{widget.Act("space", "join", func() { l.warned = true })}, l.leave())
+	}
 	if m.Phase == blind.NoSession {
 		return discuss.WithHelp(widget.Keys{widget.Act("enter", "start a session", func() { l.try(l.seat.Start()) }).If(m.Lead)}, l.leave())
 	}
@@ -59,7 +62,7 @@ func (l *lobby) update(msg tea.Msg) tea.Cmd {
 func (l *lobby) page() screen.Page {
 	th, width := l.env.Theme, l.env.Width
 	var chat []string
-	if lines := discuss.Remarks(th, l.meeting.Chat, width-widget.BoxColumns); len(lines) > 0 {
+	if lines := discuss.Remarks(th, l.meeting.Chat, width-widget.BoxColumns); len(lines) > 0 && !l.mustWarn() {
 		chat = discuss.Tail(th, "Chat", lines, width, min(len(lines)+widget.BoxRows, l.env.BodyHeight()/3))
 	}
 	body := l.withNotice(chat, func(height int) []string {
@@ -85,6 +88,9 @@ func (l *lobby) text(th *theme.Theme, width int) (lines []string) {
 		return lines
 	case m.Warning != "":
 		add(th.Warn, "Content warning: "+m.Warning)
+	}
+	if l.mustWarn() {
+		return lines
 	}
 	add("", fmt.Sprintf("Items: %d. Each of you answers blind, and all answers are revealed together. Then talk, vote again, settle or agree to differ.", m.Total))
 	for _, p := range m.People {

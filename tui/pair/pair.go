@@ -54,6 +54,7 @@ type Screen struct {
 	env     *screen.Env
 	changes <-chan struct{}
 	meeting blind.Meeting
+	warned  bool // of the study's content
 
 	lobby   lobby
 	booth   booth
@@ -124,7 +125,7 @@ func (s *Screen) take(m blind.Meeting, err error) error {
 			s.notice().Set(errors.New("the vote closed before your answer was in"), "")
 		}
 	}
-	s.meeting = m
+	s.meeting, s.warned = m, s.warned || m.Phase == blind.Gathering
 	s.booth.catchUp()
 	s.table.catchUp()
 	return nil
@@ -140,8 +141,15 @@ func (s *Screen) move(keys, help string, do func(step int) (blind.Meeting, error
 
 func (s *Screen) notice() *discuss.Notice { return &s.table.panel.Notice }
 
+// mustWarn is for a late joiner, who has not passed through the lobby.
+func (s *Screen) mustWarn() bool {
+	return !s.warned && s.meeting.Warning != "" && s.meeting.Position > 0
+}
+
 func (s *Screen) stage() stage {
 	switch m := &s.meeting; {
+	case s.mustWarn():
+		return &s.lobby
 	case s.table.holds():
 		return &s.table
 	case m.Phase == blind.Over:
