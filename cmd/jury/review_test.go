@@ -219,3 +219,28 @@ func TestARaterProposesAndALeadApplies(t *testing.T) {
 	labeling.Wait("All done")
 	w.expect(w.exported("labels", "rater", "item", "blind")[6:], "cy 1 true", "cy 2 false", "cy 3 true")
 }
+
+// BenchmarkReview works on 100,000 items with three labels each, from the key to the screen.
+func BenchmarkReview(b *testing.B) {
+	const items = 100_000
+	var labels strings.Builder
+	for n := 1; n <= items; n++ {
+		fmt.Fprintf(&labels, "%d,ana,intent,%d,\n%[1]d,ben,intent,%[3]d,\n%[1]d,cy,intent,3,\n", n, 1+n%5, 1+n/5%5)
+	}
+	w := newWorkshop(b, workshopRubric, items, labels.String())
+	b.Run("open", func(b *testing.B) {
+		for b.Loop() {
+			term := w.terminal("review", "--as", "ana")
+			term.Wait("widest first")
+			term.Kill()
+		}
+	})
+	b.Run("next-case", func(b *testing.B) {
+		term := w.terminal("review", "--as", "ana")
+		term.Wait("widest first")
+		for place := 1; b.Loop(); place++ {
+			term.Type("\r")
+			term.Wait(fmt.Sprintf(" %d/", place))
+		}
+	})
+}
