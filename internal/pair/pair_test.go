@@ -109,6 +109,16 @@ func TestVotesOfAnAbandonedSessionBecomeBlindLabels(t *testing.T) {
 	}
 }
 
+func TestAVoteThatIsNeverRevealedLeavesAnEarlierLabelBlind(t *testing.T) {
+	r := newRoom(t, 1, "item,rater,criterion,value\n1,ana,q,2\n")
+	ana, _, _, step := r.begin(pair.Plan{})
+	must(ana.Vote(step, "ana", vote(4)))
+	must(ana.End())
+	if labels := must(r.Ledger()).Labels; len(labels) != 2 || !labels[0].Blind || labels[1].Blind {
+		t.Errorf("the log has %+v", labels)
+	}
+}
+
 func TestWhatARaterMayNotDo(t *testing.T) {
 	r := newRoom(t, 2, "")
 	ana, ben, cy, step := r.begin(pair.Plan{})

@@ -86,14 +86,12 @@ func (r *room) revealIfAllIn() error {
 
 func (r *room) reveal() error {
 	present := r.present(r.now)
-	for _, b := range r.sealed.Ballots {
-		if err := b.Cast(r.tx, among(present, b.Rater)); err != nil {
-			return err
-		}
-	}
 	it := r.item()
-	if it.Revealed, r.sealed.Ballots = append(it.Revealed, r.sealed.Ballots...), nil; it.Poll == 1 {
+	if it.Revealed = append(it.Revealed, r.sealed.Ballots...); it.Poll == 1 {
 		it.Blind = len(it.Revealed)
+	}
+	if err := r.sealed.Empty(r.tx, present...); err != nil {
+		return err
 	}
 	r.moveTo(blind.Talking)
 	return r.expose(present...)

@@ -42,10 +42,19 @@ func (e *Envelope) Find(rater string) *Ballot {
 	return &e.Ballots[at]
 }
 
-// Empty casts every ballot in the envelope, and exposes nobody.
-func (e *Envelope) Empty(tx *store.Tx) error {
-	for i := range e.Ballots {
-		if err := e.Ballots[i].Cast(tx, false); err != nil {
+// Empty casts every ballot in the envelope. Those named are about to see the answers. A rater who had labeled
+// the item counts as exposed too, so that no session, however it ends, changes a blind label.
+func (e *Envelope) Empty(tx *store.Tx, seeing ...string) error {
+	for _, b := range e.Ballots {
+		exposed := slices.ContainsFunc(seeing, func(name string) bool { return record.RaterKey(name) == record.RaterKey(b.Rater) })
+		for _, a := range b.Answers {
+			before, err := lastLabel(tx, &b, a.Criterion)
+			if err != nil {
+				return err
+			}
+			exposed = exposed || before.Seq != 0
+		}
+		if err := b.Cast(tx, exposed); err != nil {
 			return err
 		}
 	}
