@@ -15,7 +15,7 @@ import (
 func beginPairing(raters ...*termtest.Terminal) {
 	raters[0].Until("everyone", func(screen string) bool { return strings.Count(screen, "●") == len(raters) })
 	raters[0].Press(">")
-	allSee(raters, "Reply", " …")
+	allSee(raters, "Reply", "S pass")
 }
 
 func allSee(raters []*termtest.Terminal, texts ...string) {
@@ -235,13 +235,13 @@ func BenchmarkReveal(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				for _, term := range all[1:] {
-					term.Press("2")
+					term.Type(fmt.Sprint(1 + len(times)%2))
 					term.WaitGone("1-5 answer")
 				}
 				time.Sleep(time.Duration(len(times)*7%25) * time.Millisecond) // at every point of the other process's poll
 				b.StartTimer()
 				start := time.Now()
-				all[0].Press("4")
+				all[0].Type(fmt.Sprint(3 + len(times)%2)) // the same digit again would wait, in case it is held
 				allSee(all, "revealed")
 				times = append(times, time.Since(start))
 				b.StopTimer()
