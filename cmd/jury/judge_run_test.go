@@ -200,8 +200,8 @@ func TestJudgeRunSurvivesBeingKilled(t *testing.T) {
 		time.Sleep(time.Duration(random.IntN(1500)) * time.Microsecond)
 		_ = command.Process.Signal([]os.Signal{os.Interrupt, os.Kill, os.Kill}[kill%3])
 		_ = command.Wait()
-		if lost := len(server.Calls()) - (saved() - before); lost > concurrency {
-			t.Fatalf("%d calls were lost, and only %d can be under way", lost, concurrency)
+		if lost := len(server.Calls()) - (saved() - before); lost > 2*concurrency {
+			t.Fatalf("%d calls were lost, and only %d can be under way and as many being saved", lost, concurrency)
 		}
 	}
 	missing, server := items*samples-saved(), llmtest.New(t, "compatible", rightVerdict)

@@ -76,7 +76,7 @@ func TestJudgesScreenFollowsThePhases(t *testing.T) {
 	step(term, "enter", "Finished.")
 	step(term, "enter", "● human calibration", "120 of 120 calls")
 
-	term.Press("up", "right", "up", "left", "left")
+	term.Press("up", "right", "up", "left", "left") // from the step that comes next
 	step(term, "s", "new round of 30 items", "evenly by verdict on quality", "Round 1 closes")
 	step(term, "enter", "Label the sample: 0 of 30 items")
 	round, series := s.ledger().Rounds[1], s.verdicts()[0]

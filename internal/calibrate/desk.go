@@ -102,7 +102,7 @@ func (d Desk) Overview() (*Overview, error) {
 }
 
 func listed(panel *judge.Panel, config *Config, j settings.Judge, p Picks) Listed {
-	l := Listed{Name: j.Name, Model: j.Provider + " " + j.Model, Work: "not run"}
+	l := Listed{Name: j.Name, Model: j.Model, Work: "not run"}
 	plan, err := panel.Plan(judge.Options{Judges: []string{j.Name}, Samples: p.Samples, MaxItems: p.MaxItems})
 	if l.Trouble = cmp.Or(err, judge.Ready(&j)); err != nil {
 		return l

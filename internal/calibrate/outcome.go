@@ -63,7 +63,7 @@ func (c *Config) Blocks(now time.Time) (blocks []report.Block) {
 
 func (e *Entry) blocks(now time.Time, findings []string) (blocks []report.Block) {
 	for _, alert := range e.alertsAt(now) {
-		blocks = append(blocks, report.Verdict{Outcome: metrics.NotMet, Lead: "Alert:", Advice: alert})
+		blocks = append(blocks, report.Verdict{Outcome: metrics.NotMet, Lead: "Alert: " + alert})
 	}
 	if line := e.Correction; line != nil {
 		text := fmt.Sprintf("The correction has slope %s and intercept %s.", report.Plain.Number(line.Slope), report.Plain.Number(line.Intercept))

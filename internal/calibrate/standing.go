@@ -55,6 +55,7 @@ func StandingOf(actor *study.Actor) (Standing, error) {
 	})
 	var now Standing
 	var calibrated, stale, overdue int
+	anyPasses := false
 	var due []string
 	for _, v := range used {
 		judges[record.RaterKey(v.Judge)] = true
@@ -63,7 +64,7 @@ func StandingOf(actor *study.Actor) (Standing, error) {
 		case e.Version != v.Version:
 			stale++
 		default:
-			calibrated, due = calibrated+1, append(due, e.Next)
+			calibrated, due, anyPasses = calibrated+1, append(due, e.Next), anyPasses || e.Passed
 			if now.Alerts = append(now.Alerts, e.Warnings(s.Now())...); e.Overdue(s.Now()) {
 				overdue++
 			}
@@ -95,8 +96,10 @@ func StandingOf(actor *study.Actor) (Standing, error) {
 		in(Reporting, "Calibrate again: it is overdue.")
 	case calibrated == 0 || stale > 0:
 		in(Reporting, "Calibrate the judges against the labels.")
+	case !anyPasses:
+		in(Completed, "No judge passes its gate yet. Tune one, or label more and calibrate again.")
 	default:
-		in(Completed, "Score new responses with jury judge score FILE. Calibrate again by %s.", slices.Min(due))
+		in(Completed, "Use it with jury judge score FILE. Calibrate again by %s.", slices.Min(due))
 	}
 	return now, err
 }

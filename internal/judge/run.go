@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/jury/jury/internal/llm"
 	"github.com/jury/jury/internal/problem"
@@ -110,7 +111,7 @@ func (p *Plan) runJob(ctx context.Context, job *Job, e llm.Endpoint) error {
 	}
 	if job.Calls() > 0 {
 		j := &job.Judge
-		w := worker{plan: p, job: job, client: llm.New(e, llm.Limits{
+		w := worker{plan: p, job: job, calling: semaphore.NewWeighted(int64(j.Concurrency)), client: llm.New(e, llm.Limits{
 			Concurrency: j.Concurrency, Retries: *j.Retries, Timeout: time.Duration(j.Timeout * float64(time.Second)),
 			OnRetry: func(why string) { p.meter.change(func() { p.meter.waiting = why }) },
 		})}
@@ -162,6 +163,7 @@ type worker struct {
 	plan     *Plan
 	job      *Job
 	client   *llm.Client
+	calling  *semaphore.Weighted // a call gives up its place before its reply is saved, so a slow disk slows no call
 	answered atomic.Bool
 	silences atomic.Int32 // calls in a row with no answer
 }
@@ -171,7 +173,7 @@ const callsPerRead = 256
 // run makes one call at a time until one is answered, so that a wrong key or model costs one call.
 func (w *worker) run(ctx context.Context) error {
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(w.job.Judge.Concurrency + 1)
+	group.SetLimit(2*w.job.Judge.Concurrency + 1) // those calling, as many saving, and the one below
 	group.Go(func() error {
 		for calls := range slices.Chunk(w.job.calls, callsPerRead) {
 			var numbers []record.ItemNo
@@ -182,7 +184,7 @@ func (w *worker) run(ctx context.Context) error {
 			items, err := w.plan.load(w.job, numbers)
 			for i := 0; err == nil && i < len(calls); i++ {
 				item := &items[slices.Index(numbers, calls[i].item)]
-				if err = running.Err(); err == nil && w.answered.Load() {
+				if err = w.calling.Acquire(running, 1); err == nil && w.answered.Load() {
 					group.Go(func() error { return w.ask(running, calls[i], item) })
 				} else if err == nil {
 					err = w.ask(running, calls[i], item)
@@ -208,6 +210,7 @@ func (w *worker) ask(ctx context.Context, c call, item *record.Item) error {
 		return problem.New("the server now answers as %s, and the calibration was made for another model (%s)", reply.Served, strings.Join(job.Served, ", ")).
 			Fix("run: jury judge calibrate")
 	}
+	w.calling.Release(1)
 	sample := job.sample(reply, card, c.slot)
 	sample.Time = w.plan.panel.Actor.Study.Now()
 	answered := sample.Failure.Answered()

@@ -24,16 +24,23 @@ type answers struct {
 	scroll    widget.Scroll
 }
 
+const fewRaters = 4
+
 // Column implements card.Side.
 func (a *answers) Column(th *theme.Theme, width, height int) []string {
 	inner := width - widget.BoxColumns
-	return a.frame(th, append(append(a.raters(th, inner), ""), a.judge(th, inner)...), width, height)
+	// A crowd's labels go last, or they would push the judge out of sight.
+	above, below := a.labels(th, inner), []string(nil)
+	if len(a.Human.Labels) > fewRaters {
+		above, below = nil, append([]string{"", theme.Bold.Render("Each rater")}, above...)
+	}
+	return a.frame(th, slices.Concat(a.consensus(th, inner), above, []string{""}, a.judge(th, inner), below), width, height)
 }
 
 // Strip implements card.Side.
 func (a *answers) Strip(th *theme.Theme, width, most int) []string {
 	half := (width - widget.BoxColumns) * 2 / 5
-	left, right := a.raters(th, half-2), a.judge(th, width-widget.BoxColumns-half)
+	left, right := append(a.consensus(th, half-2), a.labels(th, half-2)...), a.judge(th, width-widget.BoxColumns-half)
 	lines := widget.Beside(widget.Pad(th, left, half, max(len(left), len(right))), right)
 	return a.frame(th, lines, width, min(most, len(lines)+widget.BoxRows))
 }
@@ -43,7 +50,7 @@ func (a *answers) frame(th *theme.Theme, lines []string, width, height int) []st
 	return widget.Box{Title: "Answers", Note: a.scroll.Note(th)}.Render(th, lines, width, height)
 }
 
-func (a *answers) raters(th *theme.Theme, width int) []string {
+func (a *answers) consensus(th *theme.Theme, width int) []string {
 	heading := "Raters: " + a.words(a.Human.Consensus)
 	if a.Human.Settled != nil {
 		heading += " (settled)"
@@ -52,6 +59,10 @@ func (a *answers) raters(th *theme.Theme, width int) []string {
 	if settled := a.Human.Settled; settled != nil {
 		lines = append(lines, prose.Wrap(th, settled.Note, width)...)
 	}
+	return lines
+}
+
+func (a *answers) labels(th *theme.Theme, width int) (lines []string) {
 	for _, g := range a.Human.Labels {
 		lines = append(lines, prose.Wrap(th, strings.TrimSpace(g.Rater+": "+a.words(cmp.Or(g.Later, g.Blind))+" "+g.Said()), width)...)
 	}
@@ -83,6 +94,10 @@ func (a *answers) votes(r report.Ruling) string {
 	switch {
 	case r.Valid < 2:
 		return ""
+	case r.Split && a.criterion.Responses() == 2:
+		return fmt.Sprintf("%d votes, evenly split", r.Valid)
+	case a.criterion.Compound():
+		return fmt.Sprintf("from %d samples, %s alike", r.Valid, report.Percent.Number(r.Share))
 	case a.criterion.Numeric():
 		return fmt.Sprintf("%s of %d votes, mean %s", report.Percent.Number(r.Share), r.Valid, a.words(rubrics.Number(r.Score)))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/jury/jury/internal/calibrate"
 	"github.com/jury/jury/internal/judge"
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/tui/results"
 	"github.com/jury/jury/tui/screen"
@@ -88,8 +89,11 @@ func (s *Screen) show(o *calibrate.Overview) {
 		s.picks = o.Picks
 	}
 	if before == nil || before.Phase != o.Phase {
-		key := map[calibrate.Phase]string{calibrate.Labeling: "s", calibrate.Reporting: "c", calibrate.Completed: "v"}[o.Phase]
-		s.list.Cursor = slices.IndexFunc(s.rows(), func(r row) bool { return r.key == key && key != "" || key == "" && r.key == "r" })
+		key := map[calibrate.Phase]string{calibrate.Setup: "r", calibrate.Generating: "r", calibrate.Labeling: "s", calibrate.Reporting: "c"}[o.Phase]
+		if key == "s" && o.Round.Open() && o.Round.Strategy != record.DrawAll { // it has been drawn
+			key = "c"
+		}
+		s.list.Cursor = max(0, slices.IndexFunc(s.rows(), func(r row) bool { return r.key == key }))
 	}
 }
 
