@@ -135,7 +135,7 @@ func (raw rawSample) sample(c *rubrics.Criterion, length int) record.Sample {
 		if value, err := (&dataset.Label{Value: raw.value}).Answer(c); err == nil && value.IsZero() {
 			sample.Failure = record.FailedEmpty
 		} else if err == nil {
-			sample.Value, sample.Failure = value, ""
+			sample.Value, sample.Failure, sample.Raw = value, "", ""
 		}
 	case length < math.MaxInt && !sample.Value.Fits(length):
 		sample.Value, sample.Failure = rubrics.Value{}, record.FailedQuotation

@@ -97,11 +97,11 @@ func chartLines(c *report.Chart) []Line {
 }
 
 func (m markdown) chart(c *report.Chart) {
-	m.WriteString("```text\n")
+	fenced := "```text\n"
 	for _, line := range chartLines(c) {
-		m.WriteString(line.String() + "\n")
+		fenced += line.String() + "\n"
 	}
-	m.paragraph("```")
+	m.paragraph(fenced + "```")
 }
 
 // An SVG chart's plot, and the room for its axes, in pixels.
