@@ -184,9 +184,10 @@ func (r *roster) survey(t *tally, heads []record.Head) record.Survey {
 			if m.class != nil && m.class.matches(record.ItemNo(no)) {
 				available, m.Left = available-1, m.Left-1
 			}
-			if met.standing == skipped {
+			switch met.standing {
+			case skipped:
 				m.Skipped++
-			} else if met.standing == labeled {
+			case labeled:
 				if m.Labeled++; !m.Excluded {
 					finished++
 				}
