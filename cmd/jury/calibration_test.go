@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jury/jury/internal/termtest"
 )
@@ -14,6 +15,7 @@ import (
 // labelRound answers every card of a round of 20 from the number in its response and the screen around it.
 func labelRound(term *termtest.Terminal, score func(n int, screen string) int, seen map[int]bool) {
 	reply := regexp.MustCompile(`Reply (\d+)\. I am`)
+	last := ""
 	for done := range 20 {
 		var n int
 		screen := term.Until("a fresh item", func(screen string) bool {
@@ -24,7 +26,12 @@ func labelRound(term *termtest.Terminal, score func(n int, screen string) int, s
 			return match != nil && !seen[n] && strings.Contains(screen, fmt.Sprintf("Question %d?", n)) && strings.Contains(screen, fmt.Sprintf(" %d/20", done))
 		})
 		seen[n] = true
-		term.Press(strconv.Itoa(score(n, screen)))
+		key := strconv.Itoa(score(n, screen))
+		if key == last {
+			time.Sleep(120 * time.Millisecond) // from when the last press took effect, or it is taken for a held key
+		}
+		term.Press(key)
+		last = key
 	}
 	term.Wait("All done")
 	term.Press("q")
@@ -32,7 +39,9 @@ func labelRound(term *termtest.Terminal, score func(n int, screen string) int, s
 }
 
 type roundFigures struct {
-	Blind           struct{ Headline struct{ Value, Low, High float64 } }
+	Blind struct {
+		Headline struct{ Value, Low, High float64 }
+	}
 	AfterDiscussion struct{ Headline struct{ Value float64 } } `json:"after_discussion"`
 }
 

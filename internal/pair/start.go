@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/problem"
@@ -48,6 +49,9 @@ func Start(actor *study.Actor, plan Plan) error {
 		return problem.New("a pair session has 1 to %d items", MaxSize).Fix("for more, open a round: jury round new")
 	}
 	s := actor.Study
+	if err := actor.View(func(tx *store.Tx) error { return refuseSecond(tx, s.Now()) }); err != nil {
+		return err // before the draw, so that joining is as quick in a large study as in a small one
+	}
 	if err := cmp.Or(s.Reload(), s.NeedsRound()); err != nil {
 		return err
 	}
@@ -64,8 +68,8 @@ func Start(actor *study.Actor, plan Plan) error {
 		if err != nil {
 			return err
 		}
-		if r.openAt(r.now) {
-			return ErrOpen
+		if err := refuseSecond(tx, r.now); err != nil {
+			return err
 		}
 		slots, err := plan.choose(r, heads, scores)
 		if err != nil {
@@ -77,6 +81,14 @@ func Start(actor *study.Actor, plan Plan) error {
 		}
 		return errors.Join(r.sealed.Empty(tx), r.save())
 	})
+}
+
+func refuseSecond(tx *store.Tx, now time.Time) error {
+	status, err := Current(tx, now)
+	if status.Open {
+		return ErrOpen
+	}
+	return err
 }
 
 // End closes the open session from outside it. Votes that were not revealed are saved.

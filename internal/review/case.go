@@ -35,7 +35,7 @@ func (r *Review) Open(key blind.CaseKey) (Opened, error) {
 // OpenAll is Open for many cases. If any is held back, none is opened.
 func (r *Review) OpenAll(keys ...blind.CaseKey) ([]Opened, error) {
 	_ = r.actor.Study.Reload() // a lead's half-made edit must not stop a review
-	sight, err := r.actor.Sight()
+	sight, err := r.lookout.Sight()
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ type Filter = report.Filter
 // Review is one reviewer's way through a study's disagreements. Its calls must come one at a time.
 type Review struct {
 	actor   *study.Actor
+	lookout *study.Lookout
 	filter  Filter
 	unblind bool
 
@@ -35,7 +36,7 @@ func For(actor *study.Actor, filter Filter, unblind bool) (*Review, error) {
 	if unblind && !actor.Lead() {
 		return nil, study.ErrLeadsOnly
 	}
-	return &Review{actor: actor, filter: filter, unblind: unblind}, nil
+	return &Review{actor: actor, lookout: actor.Lookout(), filter: filter, unblind: unblind}, nil
 }
 
 // Unblind is For's unblind, from the next Agenda on. For anyone but a lead it does nothing.

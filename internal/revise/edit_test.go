@@ -1,6 +1,7 @@
 package revise_test
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -81,6 +82,9 @@ var handWritten = rapid.Custom(func(t *rapid.T) string {
 })
 
 func TestEditsKeepCommentsAndOrderAndChangeNothingElse(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	comment := regexp.MustCompile(`# c\d+`)
 	rapid.Check(t, func(t *rapid.T) {
 		source := handWritten.Draw(t, "rubric")

@@ -71,12 +71,17 @@ func anonymise(h *record.Head) {
 }
 
 // Sight is what the actor may see just now, short of unblinding.
-func (a *Actor) Sight() (record.Sight, error) {
+func (a *Actor) Sight() (record.Sight, error) { return a.Lookout().Sight() }
+
+// Sight is Actor.Sight for someone who asks again and again.
+func (l *Lookout) Sight() (record.Sight, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	a, list := l.actor, &l.list
 	sight := record.Sight{Viewer: a.Name, HideModels: !a.Lead()}
 	if a.Name == "" {
 		return sight, nil
 	}
-	list := &worklist{rater: a.Name}
 	round, err := a.follow(list)
 	if err != nil || list.left() == 0 {
 		return sight, err
