@@ -53,11 +53,15 @@ func (c *Case) Gist() string {
 	if c.Text == nil || len(c.Text.Messages) == 0 {
 		return ""
 	}
-	asked := c.Text.Messages[len(c.Text.Messages)-1].Content
-	if len(asked) > most {
-		asked = strings.ToValidUTF8(asked[:most], "") + "…"
+	return Excerpt(c.Text.Messages[len(c.Text.Messages)-1].Content, most)
+}
+
+// Excerpt is the start of a text, on one line.
+func Excerpt(text string, bytes int) string {
+	if len(text) > bytes {
+		text = strings.ToValidUTF8(text[:bytes], "") + "…"
 	}
-	return strings.Join(strings.Fields(asked), " ")
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // About lists the case's metadata, and its models where no response names them.

@@ -173,6 +173,9 @@ func (c *Criterion) Cases(items []record.ItemNo) (iter.Seq[Case], error) {
 	}, nil
 }
 
+// CasesPerRead bounds the text that is held in memory by whoever goes through a long listing.
+const CasesPerRead = 1000
+
 // ReadCases is Cases with each item's text, flags and comments.
 func (c *Criterion) ReadCases(items []record.ItemNo) ([]Case, error) {
 	each, err := c.Cases(items)

@@ -104,9 +104,16 @@ func (j *jsonWriter) criterion(c *Criterion) {
 
 // cases spells its entries by hand, since there may be hundreds of thousands.
 func (j *jsonWriter) cases(key string, c *Criterion) {
-	cases, err := c.Cases(c.Disagreements.First(j.disagreements))
-	if j.err = cmp.Or(j.err, err); err != nil {
-		return
+	cases := func(yield func(*Case) bool) {
+		for items := range slices.Chunk(c.Disagreements.First(j.disagreements), CasesPerRead) {
+			read, err := c.ReadCases(items)
+			j.err = cmp.Or(j.err, err)
+			for i := range read {
+				if !yield(&read[i]) {
+					return
+				}
+			}
+		}
 	}
 	var line []byte
 	byRater := func(key string, labels []Given, value func(*Given) rubrics.Value) {
@@ -137,6 +144,11 @@ func (j *jsonWriter) cases(key string, c *Criterion) {
 			})
 			if line = appendValue(append(line, `,"consensus":`...), item.Consensus); item.Settled != nil {
 				line = append(line, `,"settled":true`...)
+			}
+			if item.Text != nil {
+				line = appendString(append(line, `,"prompt":`...), item.Text.PromptText())
+				responses, _ := json.Marshal(orEmpty(item.Text.Responses)) // strings cannot fail
+				line = append(append(line, `,"responses":`...), responses...)
 			}
 			j.next()
 			j.Write(append(line, '}'))

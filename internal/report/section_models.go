@@ -16,6 +16,8 @@ func (r *Report) hasModels() bool {
 func modelBlocks(c *Criterion, depth Depth) []Block {
 	ms, findings := c.Models, Sentences(c.ModelFindings())
 	switch {
+	case c.report.ModelsHidden && c.report.options.Sight.Held == nil:
+		return []Block{Verdict{metrics.Undecided, "Models are held back.", "Only a lead of this study sees them."}, findings}
 	case c.report.ModelsHidden:
 		return []Block{Verdict{metrics.Undecided, "Models are held back.", "Knowing which model is ahead could sway the labels that " + c.report.Viewer + " has yet to give."}, findings}
 	case ms == nil && findings == nil:

@@ -1,13 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/report"
@@ -89,8 +88,8 @@ func listed(list report.CaseList, most int) []record.ItemNo {
 	return list.First(most)
 }
 
-// withCaseTables reads the first few of each list of cases into a table.
-func withCaseTables(parts []part, most int) error {
+// withCases reads the first few of each list of cases into blocks.
+func withCases(parts []part, most int) error {
 	for i := range parts {
 		var blocks []report.Block
 		for _, block := range parts[i].blocks {
@@ -103,32 +102,53 @@ func withCaseTables(parts []part, most int) error {
 			if err != nil {
 				return err
 			}
-			blocks = append(blocks, caseTable(list.Criterion, cases), unlisted(list, len(cases)))
+			blocks = append(append(blocks, caseBlocks(list.Criterion, cases)...), unlisted(list, len(cases)))
 		}
 		parts[i].blocks = blocks
 	}
 	return nil
 }
 
-// gistWidth is enough of a prompt to know an item by.
-const gistWidth = 60
-
-func caseTable(criterion *report.Criterion, cases []report.Case) *report.Table {
-	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}, {Title: "notes", Spare: 2}, {Title: "prompt", Spare: 3}}}
+// caseBlocks is a table of the cases or, if there is more to them than labels, a paragraph on each.
+func caseBlocks(criterion *report.Criterion, cases []report.Case) (blocks []report.Block) {
+	t := &report.Table{Columns: []report.Column{{Title: "item"}, {Title: "labels"}, {Title: "consensus", Spare: 1}}}
+	bare := true
 	for _, c := range cases {
-		notes := quotes(criterion.Overlay(&c), c.Warning)
-		if c.Verdict != nil && c.Verdict.Rationale != "" {
-			notes = append(notes, c.Verdict.Judge+": "+strings.Join(strings.Fields(c.Verdict.Rationale), " "))
-		}
-		for _, g := range c.Labels {
-			if g.Note != "" {
-				notes = append(notes, g.Rater+": "+strings.Join(strings.Fields(g.Note), " "))
-			}
-		}
-		t.Add(nil, report.Cell{Text: c.Name}, report.Cell{Text: c.Votes()}, report.Cell{Text: c.Outcome()},
-			report.Cell{Text: strings.Join(notes, "; "), Tone: report.Faint}, report.Cell{Text: ansi.TruncateWc(c.Gist(), gistWidth, "…"), Tone: report.Faint})
+		said := caseSentences(criterion, &c)
+		bare = bare && said == nil
+		t.Add(nil, report.Cell{Text: c.Name}, report.Cell{Text: c.Votes()}, report.Cell{Text: c.Outcome()})
+		blocks = append(blocks, report.Heading(c.Name+": "+c.Votes()), append(said, c.Afterword()...))
 	}
-	return t
+	if bare {
+		return []report.Block{t}
+	}
+	return blocks
+}
+
+// excerptBytes is enough of a response to know it by. The screen, HTML and JSON have all of it.
+const excerptBytes = 260
+
+func caseSentences(criterion *report.Criterion, c *report.Case) (out report.Sentences) {
+	if gist := c.Gist(); c.Warning != "" {
+		out = append(out, gist)
+	} else {
+		if gist != "" {
+			out = append(out, "Prompt: "+gist)
+		}
+		for _, response := range c.Responses() {
+			out = append(out, response.Title+": "+cmp.Or(report.Excerpt(response.Text, excerptBytes), "(empty)"))
+		}
+	}
+	out = append(out, quotes(criterion.Overlay(c), c.Warning)...)
+	if c.Verdict != nil && c.Verdict.Rationale != "" {
+		out = append(out, c.Verdict.Judge+": "+report.Excerpt(c.Verdict.Rationale, excerptBytes))
+	}
+	for _, g := range c.Labels {
+		if g.Note != "" {
+			out = append(out, g.Rater+": "+strings.Join(strings.Fields(g.Said()), " "))
+		}
+	}
+	return out
 }
 
 // unlisted accounts for the cases that a reader does not get.

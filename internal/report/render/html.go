@@ -25,12 +25,8 @@ const pageHead = `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 `
 
-const (
-	// casesInSight is how many cases come before the rest are folded away.
-	casesInSight = 10
-	// casesPerRead bounds the text that is held in memory.
-	casesPerRead = 200
-)
+// casesInSight is how many cases come before the rest are folded away.
+const casesInSight = 10
 
 type page struct {
 	*bufio.Writer
@@ -215,7 +211,7 @@ func (p *page) heatMap(h *report.HeatMap) {
 
 func (p *page) cases(list report.CaseList) {
 	items, written := listed(list, p.disagreements), 0
-	for chunk := range slices.Chunk(items, casesPerRead) {
+	for chunk := range slices.Chunk(items, report.CasesPerRead) {
 		cases, err := list.Read(chunk)
 		p.err = cmp.Or(p.err, err)
 		for i := range cases {

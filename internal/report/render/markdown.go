@@ -15,7 +15,7 @@ type markdown struct{ *bufio.Writer }
 
 func writeMarkdown(w io.Writer, r *report.Report, disagreements int) error {
 	parts := append(outline(r, report.Depth{Rows: 25}), methods(r))
-	if err := withCaseTables(parts, disagreements); err != nil {
+	if err := withCases(parts, disagreements); err != nil {
 		return err
 	}
 	m := markdown{bufio.NewWriter(w)}

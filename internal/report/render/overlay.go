@@ -6,6 +6,9 @@ import (
 	"github.com/jury/jury/internal/report"
 )
 
+// quoteWidth is enough of a marked span to find it by.
+const quoteWidth = 60
+
 // tints is how many colours the style sheet has for the labels of spans.
 const tints = 6
 
@@ -27,7 +30,7 @@ func quotes(o *report.Overlay, warning string) (notes []string) {
 		return nil
 	}
 	for _, p := range o.Places[:min(len(o.Places), most)] {
-		notes = append(notes, o.Labels[p.Label]+" "+ansi.TruncateWc(p.Quote, gistWidth, "…”")+" ("+o.Who(p)+")")
+		notes = append(notes, o.Labels[p.Label]+" "+ansi.TruncateWc(p.Quote, quoteWidth, "…”")+" ("+o.Who(p)+")")
 	}
 	if len(o.Places) > most {
 		notes = append(notes, report.Thousands(len(o.Places)-most)+" more")

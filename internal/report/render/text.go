@@ -14,7 +14,7 @@ const textWidth = 96
 
 func writeText(w io.Writer, r *report.Report, disagreements int) error {
 	parts := outline(r, report.Depth{Rows: 15, HeatMaps: 3})
-	if err := withCaseTables(parts, disagreements); err != nil {
+	if err := withCases(parts, disagreements); err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
