@@ -238,7 +238,7 @@ func TestJudgeRunOnRealServers(t *testing.T) {
 	}
 }
 
-// BenchmarkJudgeRun makes 10,000 calls of 200 ms, 64 at a time, while a rater labels. It takes over half a minute.
+// BenchmarkJudgeRun makes 10,000 calls of 200 ms, 64 at a time, while a rater labels. It takes about 45 seconds.
 func BenchmarkJudgeRun(b *testing.B) {
 	const calls, concurrency, latency = 10_000, 64, 200 * time.Millisecond
 	s := newJudged(b, fivePointRubric, numberedItems(0, calls))
@@ -252,20 +252,31 @@ func BenchmarkJudgeRun(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var saves []time.Duration
+	// label saves 20 labels a second until it is told to stop, and gives their median and 99th percentile in milliseconds.
+	label := func(goOn func(saved int) bool) (median, p99 float64) {
+		var saves []float64
+		for _, err = desk.Turn(); err == nil && goOn(len(saves)); time.Sleep(50 * time.Millisecond) {
+			start := time.Now()
+			_, err = desk.Answer(blind.Answer{Criterion: "quality", Value: rubrics.Number(3)})
+			saves = append(saves, time.Since(start).Seconds()*1000)
+		}
+		if slices.Sort(saves); err != nil {
+			b.Fatal(err)
+		}
+		return saves[len(saves)/2], saves[len(saves)*99/100]
+	}
+	aloneMedian, aloneP99 := label(func(saved int) bool { return saved < 200 })
+	var median, p99 float64
 	for b.Loop() {
 		done := make(chan error, 1)
 		go func() { done <- s.command("judge", "run", "--fresh").Run() }()
-		for _, err = desk.Turn(); err == nil && len(done) == 0; time.Sleep(50 * time.Millisecond) {
-			start := time.Now()
-			_, err = desk.Answer(blind.Answer{Criterion: "quality", Value: rubrics.Number(3)})
-			saves = append(saves, time.Since(start))
-		}
-		if ran := <-done; err != nil || ran != nil {
-			b.Fatal(err, ran)
+		median, p99 = label(func(saved int) bool { return saved == 0 || len(done) == 0 })
+		if err := <-done; err != nil {
+			b.Fatal(err)
 		}
 	}
-	slices.Sort(saves)
 	b.ReportMetric(100*float64(b.N)*(calls*latency/concurrency).Seconds()/b.Elapsed().Seconds(), "%-of-ideal")
-	b.ReportMetric(saves[len(saves)*99/100].Seconds()*1000, "ms-p99-label")
+	for unit, ms := range map[string]float64{"ms-p50-label": median, "ms-p99-label": p99, "ms-p50-label-alone": aloneMedian, "ms-p99-label-alone": aloneP99} {
+		b.ReportMetric(ms, unit)
+	}
 }

@@ -104,6 +104,11 @@ func Open(actor *study.Actor, o judge.Options, subject Subject) (*Session, error
 	if s.sight, err = panel.Actor.Sight(); err != nil {
 		return nil, err
 	}
+	for _, e := range panel.Ledger.Exposures { // there is no blindness left to lose on these
+		if s.sight.Holds(e.Item) && record.RaterKey(e.Rater) == record.RaterKey(actor.Name) {
+			s.sight.Held[e.Item] = false
+		}
+	}
 	return s, nil
 }
 

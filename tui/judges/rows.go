@@ -68,11 +68,11 @@ func (s *Screen) judgeRows() (rows []row) {
 	th := s.env.Theme
 	var cells [][]string
 	for _, j := range s.overview.List {
-		state := j.Calibration
+		state := visible.Line(j.Calibration)
 		if j.Trouble != nil {
 			state = th.Bad.Render("✗ cannot run")
 		}
-		cells = append(cells, []string{th.Faint.Render(th.Cut(visible.Line(j.Model), TextWidth(s.env)/4)), j.Work, state})
+		cells = append(cells, []string{j.Work, state, th.Faint.Render(visible.Line(j.Model))})
 	}
 	for i, value := range widget.Columns(th, "", cells...) {
 		j := s.overview.List[i]
