@@ -173,7 +173,7 @@ func completePreference(c *Criterion) error {
 	standard := []Level{
 		{Value: A, Definition: "The left response is better."},
 		{Value: B, Definition: "The right response is better."},
-		{Value: Tie, Definition: "Both are acceptable, and neither is better."},
+		{Value: Tie, Definition: "Both will do; no favourite."},
 		{Value: BothBad, Definition: "Neither is acceptable."},
 	}
 	if len(c.Levels) == 0 {

@@ -82,7 +82,7 @@ func (f *Film) SVG() string {
 		elapsed += f.lengths[i]
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d">
-<style>text{font:15px "DejaVu Sans Mono",Menlo,Consolas,monospace;white-space:pre}
+<style>text{font-size:15px;font-family:"DejaVu Sans Mono",Menlo,Consolas,monospace;white-space:pre}
 @keyframes play{%s}
 @media (prefers-reduced-motion:no-preference){#film{animation:play %.1fs step-end infinite}}</style>
 <rect width="%[1]d" height="%[2]d" rx="8" fill="%[5]s"/><g id="film">%s</g></svg>
