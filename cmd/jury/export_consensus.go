@@ -47,7 +47,7 @@ A rubric with weights adds the criterion "composite".`,
 		} else if wide {
 			return to.WideConsensus(ledger.Items, answers)
 		}
-		return to.Consensus(ledger.Items, answers)
+		return to.Consensus(ledger, answers)
 	})
 	cmd.Flags().BoolVar(&wide, "wide", false, "a row per item and a column per criterion")
 	cmd.Flags().StringVar(&criterion, "criterion", "", "only the criterion with this `ID`")

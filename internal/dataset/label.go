@@ -34,6 +34,11 @@ type Label struct {
 	Duration       time.Duration
 	Time           time.Time
 
+	// Settled is set on a decision from jury's own consensus export, whose Note is then its cause.
+	Settled bool
+	// Thousands is the value as a whole number, if its separator may be one of thousands: 1200 for 1,200.
+	Thousands string
+
 	row   *table.Row
 	other []field
 }
@@ -55,7 +60,7 @@ func (l *Label) Fields() []record.Field {
 func (l *Label) Answer(c *rubrics.Criterion) (rubrics.Value, error) {
 	value, err := c.Parse(l.Value)
 	if err == nil {
-		return value, nil
+		return value, l.Ambiguity(c)
 	}
 	if other, ok := otherSpelling(l.Value); ok {
 		if value, err := c.Parse(other); err == nil {
@@ -67,6 +72,27 @@ func (l *Label) Answer(c *rubrics.Criterion) (rubrics.Value, error) {
 	}
 	return rubrics.Value{}, problem.New("%w", err).At(l.File, l.Line).
 		Fix("correct the value, or say what the file's values stand for, as in --values 1=a,2=b,0=tie")
+}
+
+// Ambiguity is an error if the value is an answer to c both as a fraction and with a thousands separator.
+func (l *Label) Ambiguity(c *rubrics.Criterion) error {
+	if l.Thousands == "" {
+		return nil
+	}
+	if _, err := c.Parse(l.Thousands); err == nil {
+		return problem.New("%s could be %s or a fraction", l.Value, l.Thousands).At(l.File, l.Line).
+			Fix("write numbers without a thousands separator, and give a fraction a fourth decimal")
+	}
+	return nil
+}
+
+// Thousands reads 1,200 as 1200, given the separators to look for. For any other shape of text it gives "".
+func Thousands(value, separators string) string {
+	at := len(value) - len(",000")
+	if at < 1 || at > 3 || value[0] == '0' || strings.IndexByte(separators, value[at]) < 0 {
+		return ""
+	}
+	return value[:at] + value[at+1:]
 }
 
 // Retired names a criterion as an earlier version of the rubric had it, with other levels,
@@ -97,6 +123,9 @@ func otherSpelling(value string) (string, bool) {
 	}
 	if narrow := narrowed(value); narrow != value {
 		return narrow, true
+	}
+	if groups := strings.Fields(value); len(groups) == 2 && len(groups[1]) >= 3 && strings.Trim(groups[0]+groups[1], "0123456789,.") == "" { // 1 200
+		return groups[0] + groups[1], true
 	}
 	return "", value == emptyAnswer
 }

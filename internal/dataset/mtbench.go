@@ -151,10 +151,16 @@ func (f *File) benchPairs() (layout, error) {
 			return err
 		}
 		winners := map[string]string{"model_1": rubrics.A, "model_2": rubrics.B, "tie": rubrics.Tie}
-		if err := r.out.verdict(item, benchJudge(r), "preference", winners[r.text("g1_winner")], r.text("g1_judgment")); err != nil {
-			return err
+		for _, game := range []string{"g1", "g2"} {
+			r.out.label = Label{
+				Item: item.ID, Judge: true, Rater: clean(benchJudge(r)), Criterion: "preference",
+				Note: r.text(game + "_judgment"), Sided: true, Swapped: game == "g2",
+			}
+			if err := r.out.emit(winners[r.text(game+"_winner")]); err != nil {
+				return err
+			}
 		}
-		return r.out.verdict(item, benchJudge(r)+"-swapped", "preference", winners[r.text("g2_winner")], r.text("g2_judgment"))
+		return nil
 	})
 	return layout{name: "MT-Bench pairwise judgments", holds: Items | Verdicts, read: read, openEnded: true}, err
 }

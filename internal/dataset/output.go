@@ -81,8 +81,8 @@ func (o *output) emit(value string) error {
 	}
 	l.File, l.Line, l.Value = o.file.table.Name, o.row.Line, clean(value)
 	l.Rater = narrowed(l.Rater)
-	if o.file.table.DecimalComma {
-		l.Value = withDecimalPoint(l.Value)
+	if l.Thousands = Thousands(l.Value, ","); o.file.table.DecimalComma {
+		l.Value, l.Thousands = withDecimalPoint(l.Value), Thousands(l.Value, ",.")
 	}
 	if o.file.options.Values != nil {
 		l.Value = respell(l.Value, o.file.options.Values)

@@ -12,7 +12,9 @@ import (
 // recognise finds the file's layout: a tool's, or else plain records.
 func (f *File) recognise() (layout, error) {
 	found, err := f.toolLayout()
-	if err == nil && found.name == "" {
+	if err == nil && found.name == "" && f.options.Name == "" && f.has("item", "criterion", "value", "method", "cause") {
+		found = f.decisions()
+	} else if err == nil && found.name == "" {
 		found, err = f.plainLayout()
 	}
 	if want := f.options.Want; err == nil && found.read != nil && want != 0 && found.holds&want == 0 {
@@ -73,6 +75,23 @@ func (f *File) plainLayout() (layout, error) {
 			return labels.read(item.ID, row, out)
 		})
 	}}, nil
+}
+
+// decisions reads what was settled in review from jury's own consensus export. The rest follows from the labels.
+func (f *File) decisions() layout {
+	item, criterion, value, method, cause := f.find("item"), f.find("criterion"), f.find("value"), f.find("method"), f.find("cause")
+	f.note("Only what was settled in review is taken; to take every row as one rater's labels, add --name NAME.")
+	return layout{name: "jury's consensus", holds: Labels, read: func(row *table.Row, out *output) error {
+		if clean(method.text(row)) != "settled" {
+			return nil
+		}
+		id, err := out.id([]field{item})
+		if err != nil {
+			return err
+		}
+		out.label = Label{Item: id, Rater: "review", Criterion: clean(criterion.text(row)), Settled: true, Note: clean(cause.text(row))}
+		return out.emit(value.text(row))
+	}}
 }
 
 func (f *File) pickID(p *picker) []field {

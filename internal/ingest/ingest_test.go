@@ -248,3 +248,17 @@ func TestResponsesTellsPairsFromSingles(t *testing.T) {
 		}
 	}
 }
+
+func TestAStudyKilledAsItMovesIntoPlaceCanBeMadeAgain(t *testing.T) {
+	src := ingest.Source{Paths: []string{save(t, "items.csv", "id,prompt,response\n1,p,r\n"), save(t, "judge.csv", "item,judge,criterion,value\n1,big,grade,1\n")}}
+	dir := create(t, everyType, src.Paths...).Dir
+	draft := filepath.Join(dir, ".jury-draft")
+	must(0, errors.Join(os.Mkdir(draft, 0o777), os.Rename(filepath.Join(dir, study.LabelsFile), filepath.Join(draft, study.LabelsFile))))
+	if _, _, err := ingest.Create(t.Context(), dir, []byte(everyType), 0, &src); err == nil {
+		t.Fatal("verdicts that no draft claims were overwritten")
+	}
+	must(0, os.WriteFile(filepath.Join(draft, "moving"), nil, 0o666))
+	if _, result, err := ingest.Create(t.Context(), dir, []byte(everyType), 0, &src); err != nil || result.Verdicts.Added != 1 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

@@ -1,9 +1,11 @@
 package ingest
 
 import (
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
@@ -22,6 +24,7 @@ type labelSet struct {
 	labels     []label
 	lastOnItem map[record.ItemNo]int32 // index in labels, plus 1
 	overruled  int
+	decisions  []record.Event
 }
 
 type label struct {
@@ -59,6 +62,13 @@ func (set *labelSet) take(f *dataset.File, l *dataset.Label) error {
 		return err
 	} else if value.IsZero() {
 		set.run.result.Missing++
+		return nil
+	}
+	if l.Settled {
+		set.decisions = append(set.decisions, record.Event{
+			Kind: record.KindSettlement, Source: record.FromImport, Item: no, Rater: l.Rater,
+			Criterion: asked.ID, Version: asked.version, Value: value, Topic: strings.Clone(l.Note),
+		})
 		return nil
 	}
 	rater, err := set.rater(l)
@@ -122,7 +132,7 @@ func (set *labelSet) put(l label) {
 
 // write queues the labels that the study lacks.
 func (set *labelSet) write(batch *store.Import) error {
-	if len(set.labels) == 0 {
+	if len(set.labels)+len(set.decisions) == 0 {
 		return nil
 	}
 	result := &set.run.result
@@ -146,6 +156,42 @@ func (set *labelSet) write(batch *store.Import) error {
 				}
 			}
 		}
+	}
+	if set.decisions == nil {
+		return nil
+	}
+	return set.writeDecisions(batch, ledger)
+}
+
+// writeDecisions leaves alone every case that the study's own review has decided or reopened.
+func (set *labelSet) writeDecisions(batch *store.Import, ledger *record.Ledger) error {
+	type decided struct {
+		item      record.ItemNo
+		criterion string
+	}
+	known, rounds := map[decided]bool{}, map[record.ItemNo]int{}
+	for i := range ledger.Events {
+		if e := &ledger.Events[i]; e.Kind == record.KindSettlement {
+			known[decided{e.Item, e.Criterion}] = true
+		} else if e.Kind == record.KindLabel {
+			rounds[e.Item] = max(rounds[e.Item], e.Round)
+		}
+	}
+	for _, e := range set.decisions {
+		if known[decided{e.Item, e.Criterion}] {
+			set.run.result.note("Where this study has a decision already, it stands.")
+			continue
+		}
+		for at := set.lastOnItem[e.Item]; at > 0; at = set.labels[at-1].previous {
+			rounds[e.Item] = max(rounds[e.Item], set.labels[at-1].round)
+		}
+		if e.Round, known[decided{e.Item, e.Criterion}] = max(rounds[e.Item], 1), true; !slices.Contains(blind.Causes, e.Topic) {
+			e.Topic = ""
+		}
+		if err := batch.AddEvent(e); err != nil {
+			return err
+		}
+		set.run.result.Decisions++
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/record"
@@ -19,6 +20,7 @@ type Result struct {
 
 	KnownItems, KnownLabels int // were in the study already
 	Changed                 int // labels that supersede one with another value
+	Decisions               int // added
 	Missing                 int // labels with no value
 	OffScale                int // samples that are kept as failures
 	Verdicts                verdicts.Outcome
@@ -47,7 +49,11 @@ func (r *Result) Lines() []string {
 	if known := dataset.Counts(r.KnownItems, r.KnownLabels, r.Verdicts.Unchanged); known != "" {
 		lines = append(lines, "Already in the study: "+known+".")
 	}
-	switch added := dataset.Counts(r.Import.Items, r.Import.Labels, r.Verdicts.Added+r.Verdicts.Changed); {
+	added := dataset.Counts(r.Import.Items, r.Import.Labels, r.Verdicts.Added+r.Verdicts.Changed)
+	if r.Decisions > 0 {
+		added = strings.TrimPrefix(added+", "+dataset.Count(r.Decisions, "decision"), ", ")
+	}
+	switch {
 	case added == "":
 		lines = append(lines, "Added nothing.")
 	case r.Import.Number == 0:

@@ -35,6 +35,8 @@ type column struct {
 	file    *dataset.File
 	line    int
 	samples []rawSample
+	// doubtful is the value, such as 1,200, that is likeliest to be on the scale without its separator too.
+	doubtful dataset.Label
 }
 
 type rawSample struct {

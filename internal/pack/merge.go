@@ -101,7 +101,7 @@ type merger struct {
 	tx       *store.Tx
 	now      time.Time
 	manifest manifest
-	journal  []entry // as it was, in time
+	journal  []entry         // as it was, in time
 	rubric   *rubrics.Rubric // as the pack holds it
 	cards    map[string]*cardOrigin
 	cases    map[blind.CaseKey]*caseOrigin

@@ -13,8 +13,12 @@ import (
 )
 
 // Consensus writes a row for each labeled item and criterion. Where there is no consensus, the value is empty and the reason given.
-func (t Target) Consensus(heads []record.Head, answers []report.Answer) (int, error) {
-	columns := slices.Concat([]string{"item", "criterion", "value", "method", "labels", "reason"}, modelColumns(heads))
+func (t Target) Consensus(ledger *record.Ledger, answers []report.Answer) (int, error) {
+	heads, causes := ledger.Items, map[Answer]string{}
+	for _, e := range ledger.Settlements {
+		causes[Answer{Item: e.Item, Criterion: e.Criterion}] = e.Topic
+	}
+	columns := slices.Concat([]string{"item", "criterion", "value", "method", "labels", "reason", "cause"}, modelColumns(heads))
 	return t.write(columns, func(cells row, add func() error) error {
 		for _, a := range answers {
 			cells["item"], cells["criterion"], cells["method"] = table.String(a.Item), table.String(a.Criterion), table.String(a.Method)
@@ -23,6 +27,7 @@ func (t Target) Consensus(heads []record.Head, answers []report.Answer) (int, er
 			} else if a.Value.IsZero() {
 				cells["reason"] = table.String(report.Why(a.Reason))
 			}
+			cells["cause"] = table.String(causes[Answer{Item: a.No, Criterion: a.Criterion}])
 			if a.Labels > 0 {
 				cells["labels"] = number(a.Labels)
 			}
