@@ -2,11 +2,12 @@ package metrics
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
 // maxSets bounds the set distance, which visits every pair of different answers.
-const maxSets = 5000
+const maxSets = 25_000
 
 // Set is a multi-select answer: the positions of the chosen options, ascending.
 // An empty Set is an answer too.
@@ -84,13 +85,26 @@ func (l *setLevels) level(s Set) int32 {
 func (l *setLevels) between(a, b int32) float64 { return 1 - Jaccard(l.sets[a], l.sets[b]) }
 
 func (l *setLevels) from(shares []float64) []float64 {
-	mean := make([]float64, len(shares))
-	for a := range int32(len(shares)) {
-		for b := range a {
-			d := l.between(a, b)
-			mean[a] += shares[b] * d
-			mean[b] += shares[a] * d
+	mean, words := make([]float64, len(shares)), (len(l.pads)+62)/64
+	masks, sizes := make([]uint64, len(shares)*words), make([]int, len(shares))
+	for level, set := range l.sets {
+		for _, option := range set {
+			masks[level*words+int(option)/64] |= 1 << (option % 64)
 		}
+		sizes[level] = len(set)
+	}
+	for a, share := range shares {
+		own, sum := masks[a*words:][:words], 0.0
+		for b := range a { // the sets differ, so their union is not empty
+			both := 0
+			for w, mask := range own {
+				both += bits.OnesCount64(mask & masks[b*words+w])
+			}
+			d := 1 - float64(both)/float64(sizes[a]+sizes[b]-both)
+			sum += shares[b] * d
+			mean[b] += share * d
+		}
+		mean[a] += sum
 	}
 	return mean
 }

@@ -63,6 +63,13 @@ func TestJudgesOnPandaLM(t *testing.T) {
 	}
 }
 
+func TestJudgesAreSetAgainstEachOtherBeforeThereAreLabels(t *testing.T) {
+	t.Parallel()
+	set, dir := testenv.Shared(t, "data", "tools", "japanese"), filepath.Join(t.TempDir(), "study")
+	jury(t, ".", "init", dir, filepath.Join(set, "items.jsonl"), filepath.Join(set, "judge.csv"), "--rubric", "preference")
+	expectFigures(t, jsonReport(t, dir).Get(`criteria.0.pairs.#(kind=="judge-judge")`), map[string]float64{"items": 80, "exact.value": 68.0 / 80})
+}
+
 func TestJudgesOnHanna(t *testing.T) {
 	t.Parallel()
 	labels, verdicts := testenv.Shared(t, "data", "hanna", "labels.csv"), testenv.Shared(t, "data", "hanna", "judge.csv")

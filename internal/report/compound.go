@@ -42,7 +42,7 @@ type shape struct {
 type comparison struct {
 	Overlap
 	headline metrics.Estimate
-	classes  metrics.Classes
+	classes  func() metrics.Classes
 }
 
 func compoundKind(of *shape) kind {

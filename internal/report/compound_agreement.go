@@ -127,7 +127,10 @@ func (c *Criterion) compoundPair(t *table, o metrics.Overlap, own [][]placed) Pa
 	p := Pair{
 		A: names[o.A], B: names[o.B], Kind: humanHuman, Items: o.Items, a: int32(o.A), b: int32(o.B),
 		Kappa: wrongScale, Linear: wrongScale, Quadratic: wrongScale, Exact: design.Mean(equal, 0, 1), Confusion: c.confusionOf(a, b),
-		Headline: found.headline, Overlap: found.Overlap, Classes: c.classesOf(found.classes),
+		Headline: found.headline, Overlap: found.Overlap,
+	}
+	if o.Items >= fewItems || t.Raters*(t.Raters-1)/2 <= teamPairs { // a crowd's many small pairs would only add bulk
+		p.Classes = c.classesOf(found.classes())
 	}
 	if c.Type == rubrics.Multi {
 		p.Kappa = p.Headline

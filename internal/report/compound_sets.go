@@ -88,5 +88,5 @@ func setsByLabel(c *Criterion, _ *Summary) []ByLabel {
 
 func compareSets(c *Criterion, reference, other []marks, _ []int32, d metrics.Design) comparison {
 	s := metrics.Selected{Options: len(c.Levels), Human: setsOf(reference), Judge: setsOf(other), Design: d}
-	return comparison{Overlap{Jaccard: s.Jaccard()}, s.Kappa(), s.Classes()}
+	return comparison{Overlap{Jaccard: s.Jaccard()}, s.Kappa(), s.Classes}
 }

@@ -109,7 +109,7 @@ func spansByLabel(c *Criterion, whole *Summary) []ByLabel {
 func compareSpans(c *Criterion, reference, other []marks, items []int32, d metrics.Design) comparison {
 	m := metrics.Marked{Labels: len(c.Levels), Human: spanListsOf(reference), Judge: spanListsOf(other), Design: d}
 	classes, iou := m.Classes()
-	out := comparison{Overlap: spanOverlap(classes, iou, len(items)), classes: classes}
+	out := comparison{Overlap: spanOverlap(classes, iou, len(items)), classes: func() metrics.Classes { return classes }}
 	out.headline = out.F1
 	if lengths := c.report.data.lengths(items); lengths != nil {
 		out.AlphaCodePoints = m.Alpha(lengths)

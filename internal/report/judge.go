@@ -323,8 +323,8 @@ func (j *Judge) Scored() metrics.Scored {
 	return s
 }
 
-// Prompt numbers an item's prompt as package metrics wants it.
-func (r *Report) Prompt(no record.ItemNo) int32 {
+// prompt numbers an item's prompt as package metrics wants it.
+func (r *Report) prompt(no record.ItemNo) int32 {
 	if r.prompts == nil {
 		return -1
 	}

@@ -77,7 +77,7 @@ func (r *Report) positionBias(verdicts []*record.Verdict) *metrics.PositionBias 
 		}
 		if a, b := vote(record.AFirst), vote(record.BFirst); a.Valid > 0 && b.Valid > 0 {
 			aFirst, bFirst = append(aFirst, winnerOf(a.Value)), append(bFirst, winnerOf(b.Value))
-			design.Prompts = append(design.Prompts, r.Prompt(v.Item))
+			design.Prompts = append(design.Prompts, r.prompt(v.Item))
 		}
 	}
 	if aFirst == nil {

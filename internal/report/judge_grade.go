@@ -146,7 +146,7 @@ func gradeSpans(j *Judge, _ draw) {
 	}
 	found := compareSpans(c, human, judge, items, j.design)
 	j.Overlap, j.Confusion = found.Overlap, c.confusionOf(human, judge)
-	j.setClasses(found.classes)
+	j.setClasses(found.classes())
 	j.setConfidence(metrics.Marked{Human: spanListsOf(human), Design: j.design}.Calibration(samples))
 	j.compoundAltTest()
 }

@@ -45,7 +45,7 @@ func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) 
 	var others metrics.Scores
 	for _, judged := range j.judged {
 		if kept(judged.item) && !labeled[judged.item] {
-			others.Values, others.Prompts = append(others.Values, value(judged.score)), append(others.Prompts, r.Prompt(record.ItemNo(judged.item+1)))
+			others.Values, others.Prompts = append(others.Values, value(judged.score)), append(others.Prompts, r.prompt(record.ItemNo(judged.item+1)))
 		}
 	}
 	out.Judge = metrics.Mean(slices.Concat(s.Judge, others.Values), slices.Concat(s.Prompts, others.Prompts), scale.Min(), scale.Max())

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 	"github.com/jury/jury/rubrics"
 )
@@ -75,6 +76,7 @@ func (c *Criterion) company() *Company {
 }
 
 // withJudges is a bare copy of the criterion, with a blind table of the items that a judge ruled on.
+// Until there are labels, that is every judged item, so that the judges can be set against each other.
 func (c *Criterion) withJudges() *Criterion {
 	r, d, s := *c.report, *c.report.data, &Series{Criterion: c.Criterion}
 	r.data, d.Raters = &d, slices.Clone(d.Raters)
@@ -83,20 +85,25 @@ func (c *Criterion) withJudges() *Criterion {
 		codes[answer] = int32(code)
 	}
 	for _, j := range c.Judges {
-		j.eachBlind(func(at int, p pairing) {
-			answer := p.Value
+		add := func(item int32, answer rubrics.Value) (added bool) {
 			if c.Scale.Kind == metrics.Numbered {
 				level := c.levelOf(answer)
 				if level < 0 {
-					return
+					return false
 				}
 				answer = answers[level]
 			}
 			if _, known := codes[answer]; !known {
 				codes[answer], answers = int32(len(answers)), append(answers, answer)
 			}
-			judged[at], s.Rows = true, append(s.Rows, Row{p.item, int32(len(d.Raters)), codes[answer]})
-		})
+			s.Rows = append(s.Rows, Row{item, int32(len(d.Raters)), codes[answer]})
+			return true
+		}
+		j.eachBlind(func(at int, p pairing) { judged[at] = add(p.item, p.Value) || judged[at] })
+		for i := 0; c.Labels == 0 && len(c.Judges) > 1 && i < len(j.judged); i++ {
+			item := j.judged[i].item
+			add(item, Rule(c.Criterion, j.series.Find(record.ItemNo(item+1))).Value)
+		}
 		d.Raters = append(d.Raters, j.Name)
 	}
 	for at, item := range c.blind.items {

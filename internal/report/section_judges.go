@@ -85,7 +85,7 @@ func (t *AltTest) cell() Cell {
 // blocks are all that there is to say of one judge.
 func (j *Judge) blocks(depth Depth) []Block {
 	if j.Items == 0 {
-		return []Block{j.Verdict(), Sentences(j.Caveats())}
+		return []Block{j.Verdict(), Sentences(j.Findings())}
 	}
 	c, misses := j.criterion, j.listing(func(i int) bool { return j.isMiss(j.compared[i]) })
 	blocks := []Block{j.Verdict(), j.figureTable()}
@@ -257,10 +257,11 @@ func (c *Criterion) companyBlocks(depth Depth) []Block {
 	add(Capital(alpha), k.Without.Alpha, k.With.Alpha)
 	pairs := WeakestFirst(k.mixed.telling(k.JudgePairs()))
 	shown := pairs[:min(len(pairs), depth.Rows)]
-	return []Block{
-		Heading("Raters and judges, on the " + Count(k.mixed.blind.Len(), "item") + " that both labeled"), kinds, panels,
-		k.mixed.pairTable(shown, false), andMore(len(shown), len(pairs), "pair", "weakest with a judge"),
+	blocks := []Block{Heading("Raters and judges, on the " + Count(k.mixed.blind.Len(), "item") + " that both labeled"), kinds, panels}
+	if c.Labels == 0 {
+		blocks = []Block{Heading("Judges against each other")}
 	}
+	return append(blocks, k.mixed.pairTable(shown, false), andMore(len(shown), len(pairs), "pair", "weakest with a judge"))
 }
 
 // judgeOverview has a row for each criterion and a column for each judge.
