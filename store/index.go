@@ -14,6 +14,7 @@ type index struct {
 	spellings []string     // by Name - 1
 	names     map[string]Name
 	published []bool // by import number; 0, which is no import, always is
+	eventful  []bool // by import number: whether it has any event
 	order     cachedOrder
 
 	// What was on disk before this transaction wrote.
@@ -68,7 +69,10 @@ func (x *index) push(m Mark) {
 	if missing := int(m.Item) + 1 - len(x.newest); missing > 0 {
 		x.newest = append(x.newest, make([]record.Seq, missing)...)
 	}
-	m.previous = x.newest[m.Item]
+	if missing := int(m.imported) + 1 - len(x.eventful); missing > 0 {
+		x.eventful = append(x.eventful, make([]bool, missing)...)
+	}
+	x.eventful[m.imported], m.previous = true, x.newest[m.Item]
 	x.marks = append(x.marks, m)
 	x.newest[m.Item] = record.Seq(len(x.marks))
 }
@@ -153,10 +157,10 @@ func (i Index) After(position record.Seq) iter.Seq2[record.Seq, Mark] {
 	}
 }
 
-// Imports counts the published imports. When it grows, events appear at earlier positions.
+// Imports counts the published imports that have events. When it grows, events appear at earlier positions.
 func (i Index) Imports() (count int) {
-	for _, published := range i.x.published[1:] {
-		if published {
+	for number, eventful := range i.x.eventful {
+		if eventful && number > 0 && i.x.isPublished(Mark{imported: uint32(number)}) {
 			count++
 		}
 	}

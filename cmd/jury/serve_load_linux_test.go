@@ -49,13 +49,11 @@ func BenchmarkServe(b *testing.B) {
 					{"B/item", float64(sent) / float64(len(waits)), 5000}, {"idle-%cpu", idle, 2},
 				} {
 					if b.ReportMetric(figure.value, figure.unit); figure.value > figure.target {
-						defer b.Errorf("%s is %.1f, above the target of %g", figure.unit, figure.value, figure.target)
+						b.Errorf("%s is %.1f, above the target of %g", figure.unit, figure.value, figure.target)
 					}
-					b.Logf("%s %.1f", figure.unit, figure.value)
 				}
 				b.ReportMetric(busy, "busy-%cpu")
 				b.ReportMetric(float64(len(waits)), "labels")
-				b.Logf("busy %.0f max %.0f n %d", busy, waits[len(waits)-1], len(waits))
 			}
 		})
 	}

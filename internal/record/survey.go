@@ -10,6 +10,7 @@ type Share struct {
 	Labeled     int  `json:"labeled"`
 	Skipped     int  `json:"skipped"`
 	Left        int  `json:"left"`
+	Pooled      bool `json:"pooled"` // other raters may take what is left
 	SeesResults bool `json:"sees_results"`
 }
 

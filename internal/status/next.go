@@ -57,7 +57,11 @@ func (s *Status) label() Step {
 	if s.Share.Labeled+s.Share.Skipped == 0 {
 		verb = "Start"
 	}
-	return Step{Text: fmt.Sprintf("%s labeling: %s to go.", verb, report.Count(s.Share.Left, "item")), Command: "jury label", Place: Label}
+	shared := ""
+	if s.Share.Pooled {
+		shared = ", shared with the other raters"
+	}
+	return Step{Text: fmt.Sprintf("%s labeling: %s to go%s.", verb, report.Count(s.Share.Left, "item"), shared), Command: "jury label", Place: Label}
 }
 
 func (s *Status) leadsNext() Step {

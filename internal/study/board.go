@@ -40,7 +40,7 @@ func (s *Study) board(tx *store.Tx) (*board, error) {
 	if err := b.out.catchUp(tx, b.index); err != nil {
 		return nil, err
 	}
-	if now := b.basis(nil); now != b.covered.basis {
+	if now := b.basis(); now != b.covered.basis {
 		b.covered = coverages{basis: now}
 	}
 	return b, nil

@@ -29,7 +29,7 @@ func (l *Lookout) Share() (record.Share, error) {
 	return record.Share{
 		Round: round.Number, Open: round.Open() && round.Includes(l.actor.Name),
 		Labeled: l.list.counts[labeled], Skipped: l.list.counts[skipped], Left: l.list.left(),
-		SeesResults: l.actor.seesResults(&l.list, round),
+		Pooled: l.actor.Study.Settings().RatersPerItem != settings.All, SeesResults: l.actor.seesResults(&l.list, round),
 	}, err
 }
 
@@ -53,7 +53,7 @@ func (l *Lookout) Survey() (record.Survey, error) {
 			if err != nil {
 				return err
 			}
-			if done, err := l.tally.catchUp(b, heads); !done || err != nil {
+			if done, err := l.tally.catchUp(b); !done || err != nil {
 				return err
 			}
 			team, err = readRoster(b, &l.tally, s.Now())
@@ -94,9 +94,13 @@ const (
 )
 
 // catchUp reports whether it reached the end of the log.
-func (t *tally) catchUp(b *board, heads []record.Head) (done bool, err error) {
-	if now := b.basis(heads); now != t.basis {
-		*t = tally{basis: now, latest: map[store.Name][]record.Seq{}}
+func (t *tally) catchUp(b *board) (done bool, err error) {
+	count, err := b.tx.ItemCount()
+	if err != nil {
+		return false, err
+	}
+	if now := b.basis(); now != t.basis || len(t.items) != count+1 {
+		*t = tally{basis: now, items: make([]tallied, count+1), latest: map[store.Name][]record.Seq{}}
 		if err := t.listItems(b); err != nil {
 			return false, err
 		}
@@ -121,11 +125,6 @@ func (t *tally) catchUp(b *board, heads []record.Head) (done bool, err error) {
 }
 
 func (t *tally) listItems(b *board) error {
-	count, err := b.tx.ItemCount()
-	if err != nil {
-		return err
-	}
-	t.items = make([]tallied, count+1)
 	order, err := b.tx.Order(b.round)
 	for _, slot := range order {
 		if !b.out.items[slot.Item] {

@@ -33,6 +33,7 @@ type worklist struct {
 	basis basis
 	read  record.Seq
 
+	heads  int // how many matches knows
 	order  []record.Slot
 	of     []standing // by ItemNo
 	counts [standings]int
@@ -47,13 +48,13 @@ type worklist struct {
 
 // basis is what a worklist must be rebuilt for when it changes.
 type basis struct {
-	config                                  *config
-	round, size, imports, exclusions, heads int
-	open                                    bool
+	config                     *config
+	round, imports, exclusions int
+	open                       bool
 }
 
-func (b *board) basis(heads []record.Head) basis {
-	return basis{b.config, b.round.Number, b.round.Size, b.index.Imports(), len(b.out.events), len(heads), b.round.Open()}
+func (b *board) basis() basis {
+	return basis{b.config, b.round.Number, b.index.Imports(), len(b.out.events), b.round.Open()}
 }
 
 // matcher tells which items a rater's groups give them.
@@ -85,11 +86,12 @@ func (s *Study) headsFor(rater string) ([]record.Head, error) {
 }
 
 func (w *worklist) catchUp(b *board, heads []record.Head) error {
-	if now := b.basis(heads); now != w.basis {
-		if err := w.reset(b, heads); err != nil {
-			return err
-		}
-		w.basis = now
+	if now := b.basis(); now != w.basis {
+		*w = worklist{rater: w.rater, basis: now, inTrail: map[visit]bool{}, extras: extras{settled: map[record.ItemNo]bool{}}}
+	}
+	if err := w.grow(b, heads); err != nil {
+		w.basis = basis{}
+		return err
 	}
 	me := b.index.Name(w.rater)
 	var last store.Mark
@@ -133,21 +135,34 @@ func (w *worklist) extendTrail(m store.Mark) {
 // place counts the work in the trail.
 func (w *worklist) place() int { return len(w.trail) - w.extras.count }
 
-func (w *worklist) reset(b *board, heads []record.Head) error {
-	*w = worklist{rater: w.rater, inTrail: map[visit]bool{}, extras: extras{settled: map[record.ItemNo]bool{}}}
-	w.matches = matcher(&b.settings, w.rater, heads)
+// grow takes in the items that have joined the round, so that an import does not make every rater read the whole log again.
+func (w *worklist) grow(b *board, heads []record.Head) error {
+	if w.matches != nil && len(w.order) == b.round.Size && w.heads == len(heads) {
+		return nil
+	}
+	w.matches, w.heads = matcher(&b.settings, w.rater, heads), len(heads)
 	count, err := b.tx.ItemCount()
-	w.of = make([]standing, count+1)
+	w.of = append(w.of, make([]standing, count+1-len(w.of))...)
 	if err != nil || !b.round.Open() || !b.round.Includes(w.rater) {
 		return err
 	}
-	if w.order, err = b.tx.Order(b.round); err != nil {
+	order, err := b.tx.Order(b.round)
+	if err != nil {
 		return err
 	}
-	for _, slot := range w.order {
-		if !b.out.items[slot.Item] && w.matches(slot.Item) {
-			w.of[slot.Item] = fresh
-			w.counts[fresh]++
+	filtered := len(filters(&b.settings, w.rater)) > 0
+	for _, slot := range order[len(w.order):] {
+		if filtered && int(slot.Item) > len(heads) { // imported since the heads were read
+			break
+		}
+		if w.order = order[:len(w.order)+1]; b.out.items[slot.Item] || !w.matches(slot.Item) {
+			continue
+		}
+		w.of[slot.Item] = fresh
+		if w.counts[fresh]++; w.read > 0 && b.index.Newest(slot.Item) > 0 {
+			if err := w.refresh(b, slot.Item, true); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
