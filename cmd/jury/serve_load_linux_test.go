@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -41,19 +42,23 @@ func BenchmarkServe(b *testing.B) {
 				busy := crowd.cpuDuring(20 * time.Second)
 				memory := crowd.peakMegabytes()
 				waits, sent := crowd.killAndCheck()
+				var figures []string
 				for _, figure := range []struct {
 					unit          string
 					value, target float64
 				}{
 					{"p50-ms", waits[len(waits)/2], 50}, {"p99-ms", waits[len(waits)*99/100], 50}, {"peak-MB", memory, 400},
 					{"B/item", float64(sent) / float64(len(waits)), 5000}, {"idle-%cpu", idle, 2},
+					{"busy-%cpu", busy, math.Inf(1)}, {"labels", float64(len(waits)), math.Inf(1)},
 				} {
+					figures = append(figures, fmt.Sprintf("%.1f %s", figure.value, figure.unit))
 					if b.ReportMetric(figure.value, figure.unit); figure.value > figure.target {
 						b.Errorf("%s is %.1f, above the target of %g", figure.unit, figure.value, figure.target)
 					}
 				}
-				b.ReportMetric(busy, "busy-%cpu")
-				b.ReportMetric(float64(len(waits)), "labels")
+				if b.Failed() { // which hides the metrics
+					b.Log(strings.Join(figures, ", "))
+				}
 			}
 		})
 	}
