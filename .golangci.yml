@@ -9,6 +9,12 @@ linters:
     - nilerr
     - unconvert
     - usestdlibvars
+  settings:
+    errcheck:
+      exclude-functions: # a bufio.Writer keeps its first error for Flush
+        - (*bufio.Writer).Write
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
   exclusions:
     presets:
       - std-error-handling

@@ -218,6 +218,3 @@ func (r *Report) Passed() bool { return r.Labels > 0 && len(r.Failing()) == 0 }
 func (r *Report) NamesModels() bool {
 	return !r.ModelsHidden && slices.ContainsFunc(r.data.Heads, func(h record.Head) bool { return len(h.Models) > 0 })
 }
-
-// HasText reports whether the items' prompts and responses are known.
-func (r *Report) HasText() bool { return r.data.Text != nil }
