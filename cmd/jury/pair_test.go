@@ -82,7 +82,7 @@ func TestRatersTakeTurnsAtOneKeyboardOnEveryType(t *testing.T) {
 			term.Press(">")
 			term.Wait("Pass the keyboard to ana")
 			term.Press("space")
-			clean := term.Wait("Reply 1.", "q leave")
+			clean := term.Wait("Reply 1.", "n note · ", "? help · q leave") // the last line is drawn last
 			c.first.give(term)
 			term.Wait("Pass the keyboard to ben")
 			term.Press("enter", "1", "space") // keys that ana's hand is still on
