@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -206,5 +209,17 @@ func TestAnEndedInvitationFailsEveryCall(t *testing.T) {
 				t.Errorf("once %s, %s gave %v", how, name, err)
 			}
 		}
+	}
+}
+
+func TestARaterCarriesOnWhileARubricEditWaitsForARound(t *testing.T) {
+	m := newTeam(t, 2, "")
+	ana := m.invited("ana", false)
+	m.seat(ana).finish(1)
+	edited := strings.Replace(twoQuestions, "{value: 2}", "{value: 2}, {value: 3}", 1)
+	m.ok(os.WriteFile(filepath.Join(m.Dir, study.RubricFile), []byte(edited), 0o600))
+	m.ok(m.Reload())
+	if levels := len(m.seat(ana).turn.Criteria[0].Levels); levels != 2 || m.NeedsRound() == nil {
+		t.Errorf("she is offered %d levels, and the edit waits for: %v", levels, m.NeedsRound())
 	}
 }

@@ -41,7 +41,11 @@ type seat struct {
 
 // Desk opens the actor's queue.
 func (a *Actor) Desk() (*Desk, error) {
-	if err := errors.Join(CheckName(a.Name), a.Study.NeedsRound()); err != nil {
+	err := CheckName(a.Name)
+	if a.Lead() { // a rater cannot open the round that an edit waits for, and carries on under the rubric in force
+		err = errors.Join(err, a.Study.NeedsRound())
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &Desk{actor: a, id: 1 + rand.Uint64N(1<<52), list: worklist{rater: a.Name}}, nil
