@@ -65,7 +65,7 @@ func Decode[T any](f File, into *T) error {
 		return problem.New("%q is the wrong kind of value here", placed.GetToken().Value).At(f.Name, line).
 			Fix("this key takes a value of type %s", mistyped.DstType.Kind())
 	case errors.As(err, &unknown):
-		return problem.New("%s", placed.GetMessage()).At(f.Name, line).Fix("check its spelling and indentation")
+		return problem.New("%s", placed.GetMessage()).At(f.Name, line).Fix("check its spelling and indentation; inside { }, text with a comma needs quotes")
 	}
 	return problem.New("%s", placed.GetMessage()).At(f.Name, line).
 		Fix("indent with spaces, and put quotes around text that holds ': ' or ' #'")

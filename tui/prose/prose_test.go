@@ -82,3 +82,13 @@ func BenchmarkLayOutAMegabyte(b *testing.B) {
 		})
 	}
 }
+
+func TestHindiBreaksBetweenWords(t *testing.T) {
+	th := theme.New(theme.Dark, false, ansi.WcWidth)
+	const text = "वाशिंगटन में जेलों की निगरानी करने के लिए कोई राज्यव्यापी कार्यालय नहीं है।"
+	for width := 14; width < 50; width++ {
+		if got := strings.Fields(strings.Join(prose.Wrap(&th, text, width), " ")); len(got) != len(strings.Fields(text)) {
+			t.Errorf("at width %d: %q", width, got)
+		}
+	}
+}

@@ -114,7 +114,7 @@ func (d *Doc) wrap(from, to int, kind block) {
 // breaksAnywhere is true of wide scripts that put no spaces between words.
 func breaksAnywhere(grapheme string) bool {
 	r, _ := utf8.DecodeRuneInString(grapheme)
-	return !unicode.Is(unicode.Hangul, r)
+	return !unicode.Is(unicode.Hangul, r) && ansi.WcWidth.StringWidth(string(r)) == 2 // an Indic syllable is wide only as a whole
 }
 
 // closes is true of punctuation that should not start a line.
