@@ -14,7 +14,7 @@ const (
 	promptNames    = "prompt question instruction query userinput input userprompt usermessage user inputs problem request prompttext inputtext source"
 	systemNames    = "system systemprompt systemmessage"
 	responseNames  = "response modelresponse modeloutput actualoutput modelanswer generatedanswer output completion generation generatedtext prediction answer reply assistant responsetext outputtext outputs responses summary translation hypothesis"
-	sideANames     = "responsea response1 answera answer1 outputa output1 completiona completion1 conversationa chosen"
+	sideANames     = "responsea response1 answera answer1 outputa output1 completiona completion1 conversationa chosen" //nolint:misspell // conversation_a
 	sideBNames     = "responseb response2 answerb answer2 outputb output2 completionb completion2 conversationb rejected"
 	modelNames     = "model modelname modelid generator llm provider"
 	modelANames    = "modela model1 generator1"

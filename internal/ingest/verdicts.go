@@ -61,6 +61,9 @@ func (set *verdictSet) take(f *dataset.File, l *dataset.Label) error {
 		c = &column{columnName: name, file: f, line: l.Line}
 		set.columns, set.byName[name] = append(set.columns, c), c
 	}
+	if l.Thousands != "" && (c.doubtful.Value == "" || cmp.Or(len(l.Thousands)-len(c.doubtful.Thousands), strings.Compare(l.Thousands, c.doubtful.Thousands)) < 0) {
+		c.doubtful = dataset.Label{File: l.File, Line: l.Line, Value: strings.Clone(l.Value), Thousands: l.Thousands}
+	}
 	c.samples = append(c.samples, rawOf(no, l, l.Sided && name.responses == 2))
 	return nil
 }
@@ -92,6 +95,9 @@ func (set *verdictSet) prepare() error {
 			return err.At(c.file.Name(), c.line)
 		} else if criterion == nil {
 			continue
+		}
+		if err := c.doubtful.Ambiguity(criterion); err != nil {
+			return err
 		}
 		judge := c.judge
 		if key := [2]string{record.RaterKey(judge), criterion.ID}; !taken[key] {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/rubrics"
 )
@@ -39,6 +40,7 @@ type form struct {
 	how      string   // to fill it in
 	options  []string // of the drop-down, if it has one
 	// read takes the criterion's cells, of which at least one is filled. It names the cell at fault.
+	// The value is zero if they say that there is no answer, as n/a does.
 	read func(cells []string, response string) (value rubrics.Value, at int, err error)
 }
 
@@ -142,7 +144,8 @@ func (f *form) cells(v rubrics.Value) []string {
 }
 
 func (f *form) readLevel(cells []string, _ string) (rubrics.Value, int, error) {
-	value, err := f.Parse(cells[0])
+	label := dataset.Label{Value: cells[0], Thousands: dataset.Thousands(cells[0], ",")}
+	value, err := label.Answer(f.Criterion)
 	if err != nil && f.options != nil {
 		err = fmt.Errorf("%q is not one of %s", cells[0], strings.Join(f.options, ", "))
 	}

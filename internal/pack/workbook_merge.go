@@ -215,7 +215,7 @@ func (w *filled) rowEntries(m *merger, r filledRow, card *cardOrigin, forms []fo
 			continue
 		}
 		value, at, fault := f.read(cells, view.Card.Responses[0])
-		if fault == nil {
+		if fault == nil && !value.IsZero() {
 			fault = f.explain(add(entry{Act: actAnswer, Criterion: f.ID, Value: value}), m.rubric)
 		}
 		if fault != nil {

@@ -129,7 +129,7 @@ func TestCellsThatCannotBeUsedAreNamed(t *testing.T) {
 	w.set(2, "Quality", "great", "Trust", 101, "Tone: vague", "maybe")
 	w.set(3, "Quality", "good", "Fault", "wrong", "Claims", "false: water")
 	w.set(4, "Quality", "bad", "Fault", "other", "Claims", "false: snow")
-	w.set(5, "Claims", "basil")
+	w.set(5, "Claims", "basil", "Trust", "n/a")
 	w.set(6, "Quality", "good", headingItem, "")
 	w.set(7, "Quality", "good")
 	w.swap(7, 8, headingResponse)
