@@ -26,7 +26,8 @@ type LooseVerdicts struct {
 type looseColumn struct {
 	judge, criterion, file string
 	line                   int
-	samples                []rawSample // whose items are numbered by LooseVerdicts.ids
+	samples                []rawSample     // whose items are numbered by LooseVerdicts.ids
+	doubtful               []dataset.Label // values such as 1,200
 }
 
 // ReadVerdicts reads the files whole. One that names no judge is taken for a judge of its own name.
@@ -43,7 +44,9 @@ func ReadVerdicts(paths []string, options dataset.Options) (*LooseVerdicts, erro
 			no = record.ItemNo(len(v.ids) + 1)
 			v.ids[strings.Clone(l.Item)] = no
 		}
-		c.samples = append(c.samples, rawOf(no, l, l.Sided))
+		if c.samples = append(c.samples, rawOf(no, l, l.Sided)); l.Thousands != "" {
+			c.doubtful = append(c.doubtful, dataset.Label{File: l.File, Line: l.Line, Value: strings.Clone(l.Value), Thousands: l.Thousands})
+		}
 		return nil
 	}
 	for _, path := range paths {
@@ -135,6 +138,11 @@ func (v *LooseVerdicts) criterionOf(d *report.Data, c *looseColumn) *rubrics.Cri
 }
 
 func (c *looseColumn) addTo(batch *verdicts.Batch, d *report.Data, criterion *rubrics.Criterion, numbers []record.ItemNo) error {
+	for i := range c.doubtful {
+		if err := c.doubtful[i].Ambiguity(criterion); err != nil {
+			return err
+		}
+	}
 	balance, misfit, read := 0, "", map[rawSample]record.Sample{}
 	for _, raw := range c.samples {
 		no, length := numbers[raw.item], math.MaxInt
