@@ -197,9 +197,11 @@ func (c *Criterion) changes() []Change {
 // LeastAgreeingFirst returns the raters in order of their agreement with the rest.
 // Those who share too few items to tell come last.
 func LeastAgreeingFirst(raters []Rater) []Rater {
-	return slices.SortedStableFunc(slices.Values(raters), func(a, b Rater) int {
-		return cmp.Or(cmp.Compare(oneIf(a.Exact.N < fewItems), oneIf(b.Exact.N < fewItems)), lowestFirst(a.Agreement, b.Agreement))
+	sorted := slices.Clone(raters)
+	slices.SortFunc(sorted, func(a, b Rater) int {
+		return cmp.Or(cmp.Compare(oneIf(a.Exact.N < fewItems), oneIf(b.Exact.N < fewItems)), lowestFirst(a.Agreement, b.Agreement), cmp.Compare(a.number, b.number))
 	})
+	return sorted
 }
 
 // Group is one of the study's groups of raters, among themselves and against everyone else.

@@ -145,25 +145,32 @@ func axisText(axis *report.Interval, to int) string {
 // intervalLine draws ····├──●─┤··╎···.
 func intervalLine(p *report.Interval, to int) Line {
 	at := func(x float64) int { return int(math.Round(place(p, x) * float64(to-1))) }
-	cells, e := slices.Repeat(Line{span("·", report.Faint)}, to), p.Estimate
-	if p.Mark != nil {
-		cells[at(*p.Mark)] = span("╎", report.Normal)
-	}
+	cells, e := slices.Repeat([]rune("·"), to), p.Estimate
 	if e.HasInterval {
 		for i := at(e.Low); i <= at(e.High); i++ {
-			if cells[i].Text == "·" {
-				cells[i] = span("─", report.Accent)
-			}
+			cells[i] = '─'
 		}
-		cells[at(e.Low)], cells[at(e.High)] = span("├", report.Accent), span("┤", report.Accent)
 	}
-	cells[at(e.Value)] = span("●", report.Accent)
-	line := cells[:1]
-	for _, cell := range cells[1:] {
-		if last := &line[len(line)-1]; last.Tone == cell.Tone {
-			last.Text += cell.Text
-		} else {
-			line = append(line, cell)
+	if p.Mark != nil {
+		cells[at(*p.Mark)] = '╎'
+	}
+	if e.HasInterval {
+		cells[at(e.Low)], cells[at(e.High)] = '├', '┤'
+	}
+	cells[at(e.Value)] = '●'
+	toneOf := func(cell rune) report.Tone {
+		switch cell {
+		case '·':
+			return report.Faint
+		case '╎':
+			return report.Normal
+		}
+		return report.Accent
+	}
+	line, start := make(Line, 0, 5), 0
+	for i, cell := range cells {
+		if i+1 == to || toneOf(cells[i+1]) != toneOf(cell) {
+			line, start = append(line, span(string(cells[start:i+1]), toneOf(cell))), i+1
 		}
 	}
 	return line

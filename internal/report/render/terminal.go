@@ -183,7 +183,7 @@ func tableLines(t *report.Table, to int) (lines []Line) {
 	}
 	columns = arrange(columns, to)
 	draw := func(link *report.Link, cellOf func(column) report.Cell) {
-		var line Line
+		line := make(Line, 0, 2*len(columns)+8)
 		for i, c := range columns {
 			if i > 0 {
 				line = append(line, spaces(gap))
