@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -27,13 +29,16 @@ func (f *File) openParquet() (err error) {
 		f.Columns = append(f.Columns, field.Name())
 	}
 	f.each = func(yield func(*Row) error) error {
-		reader := parquet.NewReader(file)
+		reader, left := parquet.NewGenericReader[any](file), f.unpackLimit()
 		defer reader.Close()
 		row := Row{typed: true, cells: make([]string, len(f.Columns))}
 		for n := range file.NumRows() {
 			row.Line = int(n + 1)
-			if err := f.readParquetRow(reader, &row); err != nil {
+			size, err := f.readParquetRow(reader, &row)
+			if err != nil {
 				return err
+			} else if left -= int64(size); left < 0 { // many rows can name one long text
+				return errUnpacked()
 			}
 			if err := yield(&row); err != nil {
 				return err
@@ -45,26 +50,26 @@ func (f *File) openParquet() (err error) {
 	return nil
 }
 
-func (f *File) readParquetRow(reader *parquet.Reader, row *Row) (err error) {
+func (f *File) readParquetRow(reader *parquet.GenericReader[any], row *Row) (size int, err error) {
 	defer recoverDamage(&err)
-	values := map[string]any{}
-	if err := reader.Read(&values); err != nil {
-		return err
+	read := make([]any, 1)
+	if n, err := reader.Read(read); n == 0 {
+		return 0, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	size := 0
+	values, _ := read[0].(map[string]any)
 	for i, name := range f.Columns {
 		var cell strings.Builder
 		encoder := json.NewEncoder(&cell)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(forJSON(values[name])); err != nil {
-			return err
+			return 0, err
 		}
 		row.cells[i] = strings.TrimSuffix(cell.String(), "\n")
 		if size += cell.Len(); size > MaxRecord {
-			return errRecordSize(row.Line)
+			return 0, errRecordSize(row.Line)
 		}
 	}
-	return nil
+	return size, nil
 }
 
 // forJSON replaces what JSON cannot hold: NaN, and bytes that are not text.
