@@ -3,6 +3,7 @@ package rubrics
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,23 +47,43 @@ func (v Value) Fits(length int) bool {
 }
 
 func parseSpans(c *Criterion, text string) (Value, bool) {
-	var given []struct {
-		Start, End *int
-		Label      string
-	}
-	if json.Unmarshal([]byte(text), &given) != nil || given == nil {
+	list := gjson.Parse(text)
+	ok := list.IsArray() && json.Valid([]byte(text))
+	var spans []Span
+	list.ForEach(func(_, object gjson.Result) bool {
+		span, fits := parseSpan(c, object)
+		spans, ok = append(spans, span), ok && fits
+		return ok
+	})
+	if !ok {
 		return Value{}, false
 	}
-	spans := make([]Span, len(given))
-	for i, span := range given {
-		if span.Label == "" && len(c.Levels) == 1 {
-			span.Label = c.Levels[0].Value
-		}
-		label, ok := parseLevel(c, span.Label)
-		if !ok || span.Start == nil || span.End == nil || *span.Start < 0 || *span.End <= *span.Start {
-			return Value{}, false
-		}
-		spans[i] = Span{*span.Start, *span.End, label.text}
-	}
 	return Marked(spans...), true
+}
+
+func parseSpan(c *Criterion, object gjson.Result) (Span, bool) {
+	span := Span{Start: -1}
+	offset := func(v gjson.Result) int {
+		if v.Type != gjson.Number || v.Num != math.Trunc(v.Num) || v.Num > math.MaxInt32 {
+			return -1
+		}
+		return int(max(v.Num, -1))
+	}
+	object.ForEach(func(key, v gjson.Result) bool {
+		switch strings.ToLower(key.Str) {
+		case "start":
+			span.Start = offset(v)
+		case "end":
+			span.End = offset(v)
+		case "label":
+			span.Label = v.String()
+		}
+		return true
+	})
+	if span.Label == "" && len(c.Levels) == 1 {
+		span.Label = c.Levels[0].Value
+	}
+	label, ok := parseLevel(c, span.Label)
+	span.Label = label.text
+	return span, ok && span.Start >= 0 && span.End > span.Start
 }

@@ -181,7 +181,7 @@ func (f *faultRun) merging() {
 	var items []string
 	for turn, err := desk.Turn(); turn.Stage == blind.Working; turn, err = desk.Answer(blind.Answer{Criterion: "score", Value: rubrics.Number(4)}) {
 		studytest.Must(f, err)
-		items = append(items, strings.Trim(turn.Card.Responses[0], "Response ."))
+		items = append(items, strings.TrimSuffix(strings.TrimPrefix(turn.Card.Responses[0], "Response "), "."))
 	}
 	if !f.interrupt("merge", path) {
 		jury(f, f.study.Dir, "merge", path)
