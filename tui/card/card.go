@@ -99,6 +99,7 @@ func (p *Panes) Keys() widget.Keys {
 
 func scrollAll(panes []*pane, lines int) {
 	for _, pane := range panes {
+		pane.whole()
 		pane.scroll.By(lines)
 	}
 }
@@ -107,7 +108,7 @@ func scrollAll(panes []*pane, lines int) {
 func (p *Panes) Update(msg tea.Msg) {
 	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
 		if p.prompt.holds(wheel.X, wheel.Y-bodyTop) {
-			p.prompt.scroll.By(widget.Wheel(msg))
+			scrollAll([]*pane{p.prompt}, widget.Wheel(msg))
 		} else {
 			scrollAll(p.responses, widget.Wheel(msg))
 		}
@@ -128,7 +129,7 @@ func (p *Panes) Reveal(offset int) { p.responses[0].wanted, p.onPrompt = offset,
 // OffsetAt finds the offset in the first response that is drawn nearest to a cell of the terminal.
 func (p *Panes) OffsetAt(x, y int) (offset int, inside bool) {
 	pane := p.responses[0]
-	if y -= bodyTop; pane.doc == nil {
+	if y -= bodyTop; pane.whole() == nil {
 		return 0, false
 	}
 	return pane.doc.OffsetAt(pane.scroll.Top+y-pane.area.y, x-pane.area.x), pane.holds(x, y)
@@ -136,7 +137,7 @@ func (p *Panes) OffsetAt(x, y int) (offset int, inside bool) {
 
 // OffsetBelow finds the offset in the first response that is drawn so many lines below another.
 func (p *Panes) OffsetBelow(offset, lines int) int {
-	doc := p.responses[0].doc
+	doc := p.responses[0].whole()
 	if doc == nil {
 		return offset
 	}

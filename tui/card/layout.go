@@ -43,7 +43,7 @@ func (p *Panes) View(th *theme.Theme, width, height int) []string {
 	}
 	above := p.promptHeight(p.prompt.layOut(th, width), below, height)
 	if !p.drawnBefore {
-		p.drawnBefore, p.prompt.scroll.Top = true, p.prompt.doc.LineOf(p.lastQuestion())
+		p.drawnBefore, p.prompt.scroll.Top = true, p.prompt.lineOf(p.lastQuestion())
 	}
 	for _, pane := range p.all() {
 		pane.area.height = 0

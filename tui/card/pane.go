@@ -17,6 +17,7 @@ type pane struct {
 	scroll   widget.Scroll
 
 	doc     *prose.Doc
+	rest    chan *prose.Doc // while doc is only the head, brings the whole
 	width   int
 	theme   theme.Theme
 	folded  string // doc.Text in lower case, for searches
@@ -38,8 +39,11 @@ func (p *pane) layOut(th *theme.Theme, width int) int {
 		if p.doc != nil {
 			place = p.doc.Start(p.scroll.Top)
 		}
-		p.doc, p.width, p.theme = prose.New(th, width, p.sections...), width, *th
-		p.scroll.Top = p.doc.LineOf(place)
+		p.width, p.theme = width, *th
+		p.wrap(*th, width)
+		p.scroll.Top = p.lineOf(place)
+	} else if len(p.rest) > 0 {
+		p.whole()
 	}
 	return max(p.doc.Len(), 1) + widget.BoxRows
 }
@@ -47,7 +51,7 @@ func (p *pane) layOut(th *theme.Theme, width int) int {
 func (p *pane) render(th *theme.Theme, x, y, width, height int, focused bool, marks []prose.Mark) []string {
 	p.area.x, p.area.y, p.area.width, p.area.height = x+2, y+1, width-widget.BoxColumns, height-widget.BoxRows
 	if p.wanted >= 0 {
-		line := p.doc.LineOf(p.wanted)
+		line := p.lineOf(p.wanted)
 		margin := min(1, p.area.height/3)
 		p.scroll.Show(line-margin, line+margin+1, p.area.height)
 		p.wanted = -1
@@ -59,7 +63,11 @@ func (p *pane) render(th *theme.Theme, x, y, width, height int, focused bool, ma
 	} else if strings.TrimSpace(p.doc.Text) == "" {
 		lines = []string{(th.Faint + theme.Italic).Render("(only white space)")}
 	}
-	return widget.Box{Title: p.title, Note: p.scroll.Note(th), Focused: focused}.Render(th, lines, width, height)
+	note := p.scroll.Note(th)
+	if p.rest != nil {
+		note = th.Warn.Render("↓ much more")
+	}
+	return widget.Box{Title: p.title, Note: note, Focused: focused}.Render(th, lines, width, height)
 }
 
 func (p *pane) holds(x, y int) bool {

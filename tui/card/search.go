@@ -47,7 +47,7 @@ func (p *Panes) searched() []*pane { return append(slices.Clip(p.responses), p.p
 func (p *Panes) find(query string) {
 	p.search.count, p.search.current = 0, 0
 	for _, pane := range p.searched() {
-		if pane.matches = nil; query == "" || pane.doc == nil {
+		if pane.matches = nil; query == "" || pane.whole() == nil {
 			continue
 		}
 		if pane.folded == "" {

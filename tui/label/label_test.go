@@ -209,7 +209,7 @@ func TestAwkwardTextIsShownWithTheFrameWhole(t *testing.T) {
 	for response, shows := range map[string]string{
 		"":                                       "(empty)",
 		"a\x1b]0;title\x07b\x1b[2Jc\u009b31m\rd": "␛]0;title␇b␛[2Jc",
-		strings.Repeat("x", 50_000) + " END":     "more",
+		strings.Repeat("x", 90_000) + " END":     "more",
 		"<b>kept</b>\t[link](http://a.test/x)":   "[link](http://a.test/x)",
 		strings.Repeat("안녕하세요 日本語です ", 30): "안녕하세요",
 	} {
@@ -230,7 +230,7 @@ func TestAwkwardTextIsShownWithTheFrameWhole(t *testing.T) {
 
 func TestSearchScrollsToItsMatch(t *testing.T) {
 	t.Parallel()
-	term := open(t, studytest.New(t, studytest.Score, "", itemWith(t, strings.Repeat("hay\n", 200)+"a Needle here\n"+strings.Repeat("hay\n", 200))))
+	term := open(t, studytest.New(t, studytest.Score, "", itemWith(t, strings.Repeat("hay\n", 20_000)+"a Needle here\n"+strings.Repeat("hay\n", 200))))
 	term.Press("/")
 	term.Paste("needle")
 	term.Press("enter")
