@@ -119,3 +119,9 @@ func (c *Criterion) Comparable(other *Criterion) bool {
 	}
 	return slices.Equal(mine, theirs)
 }
+
+// LevelsDiffer reports whether both rubrics have a criterion, and its labels under them cannot be pooled.
+func (r *Rubric) LevelsDiffer(other *Rubric, id string) bool {
+	mine, theirs := r.Criterion(id), other.Criterion(id)
+	return mine != nil && theirs != nil && !mine.Comparable(theirs)
+}

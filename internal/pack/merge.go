@@ -103,6 +103,7 @@ type merger struct {
 	manifest manifest
 	journal  []entry         // as it was, in time
 	rubric   *rubrics.Rubric // as the pack holds it
+	retired  study.Retirement
 	cards    map[string]*cardOrigin
 	cases    map[blind.CaseKey]*caseOrigin
 	views    map[*origin]*blind.View
@@ -122,6 +123,9 @@ func newMerger(tx *store.Tx, path, id string, now time.Time) (m *merger, err err
 	}
 	versions, err := tx.Rubrics()
 	if err != nil {
+		return nil, err
+	}
+	if m.retired, err = study.Retired(tx, m.manifest.Version); err != nil {
 		return nil, err
 	}
 	round, err := tx.LatestRound()
@@ -272,7 +276,7 @@ func (m *merger) log(card *cardOrigin, view *blind.View, was, now work, at time.
 			b.Answers = append(b.Answers, study.BallotAnswer{Criterion: c.ID, Value: value, Duration: now.durations[i]})
 		}
 	}
-	errs = append(errs, m.cast(&b, false))
+	errs = append(errs, m.cast(&b, now.Criteria, false))
 	if now.flagged != was.flagged {
 		add(record.KindFlag, !now.flagged, &m.Flags)
 	}
@@ -282,7 +286,8 @@ func (m *merger) log(card *cardOrigin, view *blind.View, was, now work, at time.
 	return errors.Join(errs...)
 }
 
-func (m *merger) cast(b *study.Ballot, exposed bool) error {
+func (m *merger) cast(b *study.Ballot, criteria []*rubrics.Criterion, exposed bool) error {
+	b.Retired = m.retired
 	outdated, err := b.DropOutdated(m.tx)
 	if err != nil {
 		return err
@@ -290,7 +295,10 @@ func (m *merger) cast(b *study.Ballot, exposed bool) error {
 	before := m.tx.Position()
 	err = b.Cast(m.tx, exposed)
 	m.Labels, m.Outdated = m.Labels+int(m.tx.Position()-before), m.Outdated+outdated
-	return err
+	if err != nil || len(b.Answers) == 0 {
+		return err
+	}
+	return b.WithdrawUnasked(m.tx, criteria)
 }
 
 // refused is a fault in an entry, and not in the study.
@@ -331,10 +339,11 @@ func (m *merger) mergeReview(e entry, conflicts map[blind.CaseKey]bool) error {
 			return refused{errors.New("it changes a label that the rater never gave")}
 		}
 		b := study.Ballot{Rater: m.Rater, Item: from.Item, Round: from.MyRound, Version: event.Version, Source: event.Source, Time: event.Time}
-		if err := b.Fill(view, m.rubric.For(len(view.Card.Responses)), e.Vote); err != nil {
+		criteria := m.rubric.For(len(view.Card.Responses))
+		if err := b.Fill(view, criteria, e.Vote); err != nil {
 			return refused{err}
 		}
-		return m.cast(&b, true)
+		return m.cast(&b, criteria, true)
 	}
 	return refused{errUnknownAct}
 }

@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 type raterItem struct {
 	rater int32
 	item  ItemNo
@@ -89,7 +91,7 @@ func (t *tally) add(e *Event) {
 	case KindComment:
 		l.Comments = append(l.Comments, e)
 	case KindSettlement:
-		setUnlessUndone(t.settlements, question{e.Item, e.Criterion}, e)
+		setUnlessUndone(t.settlements, question{e.Item, strings.ToLower(e.Criterion)}, e)
 	}
 }
 
@@ -117,7 +119,7 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 		if t.chain[at-1].rater != who.rater {
 			continue
 		}
-		if old := &l.Labels[at-1]; old.Round == e.Round && old.Purpose == e.Purpose && old.Criterion == e.Criterion {
+		if old := &l.Labels[at-1]; old.Round == e.Round && old.Purpose == e.Purpose && t.sameQuestion(old.Event, e) {
 			old.Current = false
 			old.Blind = old.Blind && !blind
 		}
@@ -128,4 +130,13 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 	if e.Purpose == Work {
 		delete(t.skips, work{who, e.Round})
 	}
+}
+
+// sameQuestion reports whether two labels answer one criterion, under the same levels.
+func (t *tally) sameQuestion(a, b *Event) bool {
+	if a.Version == b.Version {
+		return a.Criterion == b.Criterion
+	}
+	versions := t.ledger.Rubrics
+	return strings.EqualFold(a.Criterion, b.Criterion) && !versions[a.Version-1].LevelsDiffer(versions[b.Version-1], a.Criterion)
 }

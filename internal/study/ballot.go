@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -41,6 +42,8 @@ type Ballot struct {
 	Time    time.Time      `json:"time"`
 	Note    string         `json:"note,omitempty"`
 	Answers []BallotAnswer `json:"answers"`
+	// Retired is for a ballot that may have waited while the rubric changed.
+	Retired Retirement `json:"-"`
 }
 
 // BallotAnswer is by the item's own sides and offsets. Its Value is zero if the question was not asked.
@@ -88,7 +91,7 @@ func (b *Ballot) Cast(tx *store.Tx, exposed bool) error {
 			return err
 		}
 		e := record.Event{
-			Kind: record.KindLabel, Rater: b.Rater, Item: b.Item, Round: b.Round, Version: b.Version, Swapped: b.Swapped,
+			Kind: record.KindLabel, Rater: b.Rater, Item: b.Item, Round: b.Retired.roundOf(a.Criterion, b.Round), Version: b.Version, Swapped: b.Swapped,
 			Source: b.Source, Time: b.Time, Note: b.Note, Criterion: a.Criterion, Value: a.Value, Duration: a.Duration,
 			Supersedes: before.Seq, Undo: a.Value.IsZero(),
 		}
@@ -126,10 +129,19 @@ func lastLabel(tx *store.Tx, b *Ballot, criterion string) (record.Event, error) 
 	if err != nil {
 		return record.Event{}, err
 	}
-	rater, name := index.Name(b.Rater), index.Name(criterion)
+	rater, name, round := index.Name(b.Rater), index.Name(criterion), b.Retired.roundOf(criterion, b.Round)
 	for seq, m := range index.OnItem(b.Item) {
-		if isWorkBy(m, rater) && m.Criterion == name && int(m.Round) == b.Round {
-			return tx.Event(seq)
+		if !isWorkBy(m, rater) || m.Criterion != name || int(m.Round) != round {
+			continue
+		}
+		label, err := tx.Event(seq)
+		if err != nil || label.Version == b.Version {
+			return label, err
+		}
+		then, errThen := tx.Rubric(label.Version)
+		now, errNow := tx.Rubric(b.Version)
+		if err := errors.Join(errThen, errNow); err != nil || !then.LevelsDiffer(now, criterion) {
+			return label, err
 		}
 	}
 	return record.Event{}, nil

@@ -17,8 +17,9 @@ import (
 // sitting is a rater at their desk, in a process of their own.
 type sitting struct {
 	*study.Desk
-	t    *testing.T
-	turn blind.Turn
+	t     *testing.T
+	study *study.Study
+	turn  blind.Turn
 }
 
 func sitDown(t *testing.T, s *study.Study, rater string) *sitting {
@@ -27,7 +28,7 @@ func sitDown(t *testing.T, s *study.Study, rater string) *sitting {
 	studytest.Must(t, err)
 	desk, err := own.As(rater).Desk()
 	studytest.Must(t, err)
-	r := &sitting{Desk: desk, t: t}
+	r := &sitting{Desk: desk, t: t, study: own}
 	r.took(desk.Turn())
 	return r
 }

@@ -154,3 +154,27 @@ func (b *Ballot) DropOutdated(tx *store.Tx) (dropped int, err error) {
 	b.Answers = kept
 	return dropped, nil
 }
+
+// WithdrawUnasked withdraws the answers whose question does not apply, now that the ballot has met the
+// rater's work elsewhere. The criteria are those of the ballot's item.
+func (b *Ballot) WithdrawUnasked(tx *store.Tx, criteria []*rubrics.Criterion) error {
+	if !slices.ContainsFunc(criteria, func(c *rubrics.Criterion) bool { return len(c.When) > 0 }) {
+		return nil
+	}
+	answers, versions := make([]rubrics.Value, len(criteria)), make([]int, len(criteria))
+	for i, c := range criteria {
+		last, err := lastLabel(tx, b, c.ID)
+		if err != nil {
+			return err
+		}
+		answers[i], versions[i] = last.Value, last.Version
+	}
+	withdrawal := *b
+	withdrawal.Answers = nil
+	for i, asked := range rubrics.Asked(criteria, answers) {
+		if !asked && versions[i] <= b.Version { // a later rubric may ask it
+			withdrawal.Answers = append(withdrawal.Answers, BallotAnswer{Criterion: criteria[i].ID})
+		}
+	}
+	return withdrawal.Cast(tx, false)
+}

@@ -47,6 +47,10 @@ func (e *Envelope) Find(rater string) *Ballot {
 func (e *Envelope) Empty(tx *store.Tx, seeing ...string) error {
 	for _, b := range e.Ballots {
 		exposed := slices.ContainsFunc(seeing, func(name string) bool { return record.RaterKey(name) == record.RaterKey(b.Rater) })
+		var err error
+		if b.Retired, err = Retired(tx, b.Version); err != nil {
+			return err
+		}
 		for _, a := range b.Answers {
 			before, err := lastLabel(tx, &b, a.Criterion)
 			if err != nil {

@@ -43,7 +43,22 @@ func (s *step) sit(v visit) {
 	}
 }
 
-func (s *step) sheet() *sheet { return s.sheetOf(s.at) }
+// replaced reports whether another round has opened since the rater was given their card.
+func (s *step) replaced() bool {
+	return s.at.item != 0 && s.at.purpose != record.Practice && s.seat.round != s.board.round.Number
+}
+
+// sheet is the rater's work on their card, in the round that they were given it in.
+func (s *step) sheet() *sheet {
+	if !s.replaced() {
+		return s.sheetOf(s.at)
+	}
+	var sheet sheet
+	then := *s.board
+	then.round = record.Round{Number: s.seat.round}
+	then.fill(&sheet, s.me(), s.at)
+	return &sheet
+}
 
 func (s *step) sheetOf(v visit) *sheet {
 	var sheet sheet
@@ -99,6 +114,13 @@ func (s *step) append(e record.Event) error {
 		return errNoCard
 	}
 	e.Item, e.Purpose, e.Swapped, e.Round, e.Version, e.Time = s.at.item, s.at.purpose, s.swapped, s.seat.round, s.seat.version, s.now
+	if e.Kind == record.KindLabel && e.Version != s.config.version {
+		retired, err := Retired(s.tx, e.Version)
+		if err != nil {
+			return err
+		}
+		e.Round = retired.roundOf(e.Criterion, e.Round)
+	}
 	if err := s.desk.actor.Append(s.tx, &e); err != nil {
 		return err
 	}
@@ -151,7 +173,9 @@ func (s *step) answer(a blind.Answer) error {
 		return err
 	case s.at.purpose == record.Practice && outcome.Finished:
 		return s.coach()
-	case s.at.purpose != record.Practice && (outcome.Finished || s.seat.round != s.board.round.Number):
+	case s.replaced():
+		return s.toQueue()
+	case s.at.purpose != record.Practice && outcome.Finished:
 		return s.moveOn()
 	}
 	return nil

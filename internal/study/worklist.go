@@ -102,7 +102,8 @@ func (w *worklist) catchUp(b *board, heads []record.Head) error {
 		if m.Rater != me && !b.limited() {
 			continue
 		}
-		if m.Rater == me && (m.Kind == record.KindLabel || m.Kind == record.KindSkip) && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
+		// A closed round has no trail to go back along, since its results have been open to all.
+		if m.Rater == me && b.round.Open() && (m.Kind == record.KindLabel || m.Kind == record.KindSkip) && m.Import() == 0 && m.Purpose() != record.Practice && b.inRound(m) {
 			w.extendTrail(m)
 		}
 		if b.moves(m) && (m.Item != last.Item || m.Rater != last.Rater) {
