@@ -70,7 +70,7 @@ func (s *Store) lock(mode access) (unlock func(), err error) {
 	side := flock.New(s.lockPath(), flock.SetPermissions(0o666))
 	if mode == writing {
 		err = side.Lock()
-	} else if err = side.RLock(); isReadOnly(err) {
+	} else if err = side.RLock(); IsReadOnly(err) {
 		return func() {}, nil // nobody writes to a folder that cannot hold the side file
 	}
 	return func() { _ = side.Close() }, explain(s.path, err)
@@ -142,7 +142,8 @@ func panickedInBolt(cause any) bool {
 	return strings.Contains(string(debug.Stack()), "go.etcd.io/bbolt")
 }
 
-func isReadOnly(err error) bool {
+// IsReadOnly reports whether an error comes of a study that may not be written to.
+func IsReadOnly(err error) bool {
 	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 }
 
@@ -151,7 +152,7 @@ func explain(path string, err error) error {
 	switch {
 	case err == nil, errors.Is(err, ErrDamaged):
 		return err
-	case isReadOnly(err):
+	case IsReadOnly(err):
 		return problem.New("cannot be used: %w", err).At(path, 0).Fix("give yourself write access to the study's folder and files, or work on a copy")
 	case errors.As(err, &system), strings.Contains(err.Error(), "file resize error"):
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == path {

@@ -103,6 +103,7 @@ func openStudy(cmd *cobra.Command, dir string) (*study.Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Watched = isTerminal(cmd.OutOrStdout())
 	if waiting := s.NeedsRound(); waiting != nil {
 		printProblem(cmd.ErrOrStderr(), "warning: ", waiting, problem.Remedy(waiting))
 	}

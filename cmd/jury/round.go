@@ -29,6 +29,7 @@ func asLead(do func(cmd *cobra.Command, lead *study.Actor, args []string) error)
 		if err != nil {
 			return err
 		}
+		s.Watched = isTerminal(cmd.OutOrStdout())
 		as, _ := cmd.Flags().GetString("as")
 		lead, err := s.Local(as)
 		if err != nil {

@@ -39,8 +39,15 @@ func List(actor *study.Actor) ([]Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	sight, err := actor.Sight()
+	if err != nil {
+		return nil, err
+	}
 	data, outcomes := report.FromLedger("", ledger), make([]Outcome, len(ledger.Rounds))
 	for i, round := range ledger.Rounds {
+		if round.Open() && sight.HideModels {
+			round.Where = withoutValues(round.Where, actor.Study.Settings().Show)
+		}
 		o := &outcomes[i]
 		*o = Outcome{Round: round, Rubric: ledger.Rubrics[round.Version-1], Draw: Describe(round), Worked: []string{}, Agreement: []Agreement{}}
 		if o.Strata = nil; i > 0 {
@@ -61,6 +68,17 @@ func List(actor *study.Actor) ([]Outcome, error) {
 		}
 	}
 	return outcomes, nil
+}
+
+// withoutValues keeps a filter from telling a lead what their own blind items have in common.
+func withoutValues(where []record.Field, shown []string) []record.Field {
+	where = slices.Clone(where)
+	for i, f := range where {
+		if !slices.ContainsFunc(shown, func(name string) bool { return strings.EqualFold(name, f.Name) }) {
+			where[i].Value = "[hidden]"
+		}
+	}
+	return where
 }
 
 // Describe says how a round was drawn, and for whom.

@@ -159,7 +159,7 @@ func (r *Results) Items(numbers ...record.ItemNo) ([]record.Item, error) {
 // on them are no longer blind. Only a first exposure matters, so later ones are not recorded.
 func (a *Actor) Expose(topic string, items ...record.ItemNo) error {
 	if a.Name == "" {
-		return nil
+		return a.Study.exposeUnnamed(topic, items)
 	}
 	for chunk := range slices.Chunk(items, itemsPerTransaction) {
 		if err := a.Update(func(tx *store.Tx) error { return Expose(tx, a.Name, topic, chunk...) }); err != nil {

@@ -32,6 +32,8 @@ type Study struct {
 
 	// Now is the clock that leases and daily caps go by.
 	Now func() time.Time
+	// Watched is set while a person reads the output, who may go on to label although they have given no name yet.
+	Watched bool
 
 	mu    sync.Mutex
 	files files
