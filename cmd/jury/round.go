@@ -18,7 +18,7 @@ import (
 
 func init() {
 	register(groupStudy, func() *cobra.Command {
-		return parent("round", "Open, list and close rounds of labeling", roundNew(), roundList(), roundClose(), roundOpenResults())
+		return parent("round", "Open, extend, list and close rounds of labeling", roundNew(), roundExtend(), roundList(), roundClose(), roundOpenResults())
 	})
 }
 
@@ -94,6 +94,30 @@ criterion but the first). To check a judge, --by judge draws only judged items, 
 	flags.Var(whereFlag{&plan.Where}, "where", "only the items with this metadata")
 	flags.StringSliceVar(&plan.Items, "items", nil, "exactly these items, as `ID,...`")
 	flags.BoolVar(&plan.Repeat, "repeat", false, "draw from the items that were shown before; the round is marked so")
+	return cmd
+}
+
+func roundExtend() *cobra.Command {
+	var size int
+	cmd := &cobra.Command{
+		Use:   "extend",
+		Short: "Add fresh items to the open round, to settle an undecided gate",
+		Long: `Adds random items that nobody has been shown to the open round, which must be a random sample itself.
+The gate tests the latest round alone: a new round starts the count again, and this adds to it.`,
+		Example: "  jury round extend\n  jury round extend --size 40",
+		Args:    cobra.NoArgs,
+		RunE: asLead(func(cmd *cobra.Command, lead *study.Actor, _ []string) error {
+			if size < 1 {
+				return usageError("--size takes a number of 1 or more")
+			}
+			extended, err := rounds.Extend(lead, size)
+			if err == nil {
+				printLines(cmd, extended.Lines())
+			}
+			return err
+		}),
+	}
+	cmd.Flags().IntVar(&size, "size", rounds.DefaultSize, "add `N` items")
 	return cmd
 }
 

@@ -42,3 +42,21 @@ func TestTheSameSeedDrawsTheSameRound(t *testing.T) {
 		t.Errorf("seed 5 drew %v and %v, and seed 6 %v", a, b, other)
 	}
 }
+
+func TestExtendingARoundGivesARaterWhoHadFinishedMoreWork(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, workshopRubric, 30, "")
+	w.run("round", "new", "--size", "1")
+	rater := w.terminal("label", "--as", "ben")
+	rater.Wait("0/1")
+	rater.Press("1")
+	rater.Wait("All done")
+
+	lead := w.terminal("--as", "ana")
+	lead.Wait("enter open")
+	lead.Press("o")
+	lead.Wait("e extend")
+	lead.Press("e", "y")
+	lead.Wait("Added 20 items to round 2, which now has 21.")
+	rater.Wait("1/21")
+}

@@ -21,7 +21,7 @@ func (s studyRounds) History() (h roundsscreen.History, err error) {
 	_ = s.actor.Study.Reload() // its error belongs to New
 	outcomes, err := rounds.List(s.actor)
 	for _, o := range outcomes {
-		r := roundsscreen.Round{Number: o.Number, Open: o.Open(), ResultsOpen: o.ResultsOpen, State: o.State(), Setup: o.Setup(), Changes: o.Changes}
+		r := roundsscreen.Round{Number: o.Number, Open: o.Open(), Extendable: o.Extendable(), ResultsOpen: o.ResultsOpen, State: o.State(), Setup: o.Setup(), Changes: o.Changes}
 		for _, a := range o.Agreement {
 			r.Agreement = append(r.Agreement, roundsscreen.Agreement{Criterion: a.Criterion, Figures: a.Words()})
 		}
@@ -36,6 +36,11 @@ func (s studyRounds) History() (h roundsscreen.History, err error) {
 func (s studyRounds) New(r roundsscreen.Request) (string, error) {
 	opened, err := rounds.New(s.actor, rounds.Plan{Size: r.Size, By: r.By, Raters: r.Raters, Items: r.Items, Where: r.Where, Seed: r.Seed, Repeat: r.Repeat})
 	return strings.Join(opened.Lines(), " "), err
+}
+
+func (s studyRounds) Extend(size int) (string, error) {
+	extended, err := rounds.Extend(s.actor, size)
+	return strings.Join(extended.Lines(), " "), err
 }
 
 func (s studyRounds) Close() error {

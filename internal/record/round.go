@@ -75,6 +75,9 @@ func (h *Head) Slot() Slot { return Slot{h.No, uint32(h.Prompt)} }
 // Open reports whether the round still takes labels.
 func (r *Round) Open() bool { return r.Number > 0 && r.Closed.IsZero() }
 
+// Extendable reports whether more items can join the round and leave it what it is: a random sample of fresh ones.
+func (r *Round) Extendable() bool { return r.Open() && r.Strategy == DrawRandom && !r.Repeat }
+
 // Includes reports whether the round is for this rater.
 func (r *Round) Includes(rater string) bool {
 	return len(r.Raters) == 0 ||

@@ -21,6 +21,8 @@ type Survey struct {
 	Round      int  `json:"round"`
 	Open       bool `json:"open"`
 	RoundItems int  `json:"round_items"`
+	Extendable bool `json:"-"`              // the round, with items of the study outside it
+	Revised    bool `json:"rubric_revised"` // since the round opened
 
 	Done int `json:"ratings_done"`
 	Left int `json:"ratings_left"`

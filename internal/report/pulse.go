@@ -18,23 +18,31 @@ type Pulse struct {
 	Partial bool            // only the latest of the shared items were taken
 	// Calibrate is set when agreement is poor on EarlyItems or more: raters should stop and talk.
 	Calibrate bool
+	// MoreItems is about how many would settle the gate, where every criterion looks good but some are not certain.
+	MoreItems int
 }
 
 // Pulse picks the criterion that calls for calibration, else the one with the lowest agreement.
 func (r *Report) Pulse() Pulse {
 	var pulses []Pulse
+	all := metrics.Decision{Outcome: metrics.Met, PointRule: true}
 	for _, c := range r.Criteria {
 		if g := &c.Gate; !c.Earlier && g.Summary.Items > 0 {
 			// Where nearly all answers are the same, a low kappa asks for other items, not for a meeting.
 			poor := g.Kappa.Estimate.Defined() && !g.PointRule && g.Summary.Exact.Value < 0.9
 			pulses = append(pulses, Pulse{Criterion: c.Title(), Summary: g.Summary, Outcome: g.Outcome, Calibrate: poor && g.Summary.Items >= EarlyItems})
+			all = all.And(g.Decision)
 		}
 	}
 	if pulses == nil {
 		return Pulse{Outcome: metrics.Undecided}
 	}
 	slices.SortStableFunc(pulses, func(a, b Pulse) int { return lowestFirst(a.Headline, b.Headline) })
-	return pulses[max(0, slices.IndexFunc(pulses, func(p Pulse) bool { return p.Calibrate }))]
+	pulse := pulses[max(0, slices.IndexFunc(pulses, func(p Pulse) bool { return p.Calibrate }))]
+	if all.PointRule {
+		pulse.MoreItems = all.MoreItems
+	}
+	return pulse
 }
 
 // String words the figure, as in "linear kappa 0.64 (0.41 to 0.82) on 20 shared items".

@@ -109,9 +109,7 @@ func (o Opened) Lines() (lines []string) {
 	}
 	lines = append(lines, fmt.Sprintf("Opened round %d: %s (%s), seed %d, rubric version %d.",
 		o.Number, report.Count(o.Size, "item"), Describe(o.Round), o.Seed, o.Version))
-	if o.Size < o.Asked {
-		lines = append(lines, fmt.Sprintf("That is fewer than %d, because no more could be drawn.", o.Asked))
-	}
+	lines = append(lines, shortfall(o.Size, o.Asked)...)
 	if o.OnShownPrompts > 0 {
 		lines = append(lines, fmt.Sprintf("Raters have seen the prompt of %s with another response.", report.Count(o.OnShownPrompts, "item")))
 	}

@@ -105,6 +105,15 @@ func (s *Status) leadsNext() Step {
 		return Step{Text: fmt.Sprintf("Waiting for raters: %s to go.", report.Count(t.Left, "rating")), Place: Results}
 	case s.Pulse.Items == 0 && len(rated) < 2:
 		return Step{Text: "Every item is labeled. Add a second rater, to learn how far the labels can be trusted.", Command: InviteCommand, Place: Results}
+	case s.Pulse.MoreItems > 0 && !s.Pulse.Partial && t.Extendable:
+		// The number needed is a rough guess, so the advice is rounded, and at most triples the round.
+		more := min((s.Pulse.MoreItems+9)/10*10, 2*t.RoundItems)
+		return Step{
+			Text:    "Agreement looks good, but on too few items to be sure. Add some to this round.",
+			Command: fmt.Sprintf("jury round extend --size %d", more), Place: Rounds,
+		}
+	case s.Pulse.Items > 0 && s.Pulse.Outcome != metrics.Met && t.Revised:
+		return Step{Text: "The rubric has been revised. Once the review is done, try it on fresh items.", Command: "jury round new --size 20", Place: Rounds}
 	case s.Pulse.Items > 0 && s.Pulse.Outcome != metrics.Met:
 		return Step{Text: "The round is done. Settle its disagreements, and sharpen the rubric before the next.", Command: "jury review", Place: Review}
 	case s.Phase != "":

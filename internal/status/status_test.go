@@ -28,13 +28,17 @@ func midway() *status.Status {
 func TestTheNextStep(t *testing.T) {
 	type s = *status.Status
 	for want, change := range map[string]func(s){
-		"Waiting for ana and ben":  func(s) {},
-		"Stop and calibrate":       func(s s) { s.Pulse.Calibrate = true },
-		"until the server runs":    func(s s) { s.Team.Serving = "" },
-		"Start labeling: 100":      func(s s) { s.Rater = "Ana" },
-		"no rater left for 3":      func(s s) { s.Team.Left, s.Team.Short = 3, 3 },
-		"done. See the results":    func(s s) { s.Team.Left = 0 },
-		"done. Settle":             func(s s) { s.Team.Left, s.Pulse.Outcome, s.Pulse.Calibrate = 0, metrics.NotMet, true },
+		"Waiting for ana and ben": func(s) {},
+		"Stop and calibrate":      func(s s) { s.Pulse.Calibrate = true },
+		"until the server runs":   func(s s) { s.Team.Serving = "" },
+		"Start labeling: 100":     func(s s) { s.Rater = "Ana" },
+		"no rater left for 3":     func(s s) { s.Team.Left, s.Team.Short = 3, 3 },
+		"done. See the results":   func(s s) { s.Team.Left = 0 },
+		"done. Settle":            func(s s) { s.Team.Left, s.Pulse.Outcome, s.Pulse.Calibrate = 0, metrics.NotMet, true },
+		"Add some to this round": func(s s) {
+			s.Team.Left, s.Team.Extendable, s.Pulse.Outcome, s.Pulse.MoreItems = 0, true, metrics.Undecided, 19
+		},
+		"try it on fresh items":    func(s s) { s.Team.Left, s.Team.Revised, s.Pulse.Outcome = 0, true, metrics.NotMet },
 		"Add a second rater":       func(s s) { s.Team.Left, s.Team.Raters, s.Pulse = 0, s.Team.Raters[:1], report.Pulse{} },
 		"No round is open, so":     func(s s) { s.Team.Open = false },
 		"2 proposed changes":       func(s s) { s.Team.Open, s.Proposals = false, 2 },

@@ -44,6 +44,7 @@ func (r *roster) member(name string) *member {
 func readRoster(b *board, t *tally, now time.Time) (*roster, error) {
 	r := &roster{settings: &b.settings, members: map[string]*member{}, names: b.index.Spellings()}
 	r.Items, r.Round, r.Open = len(t.items)-1, b.round.Number, b.round.Open()
+	r.Extendable, r.Revised = b.round.Extendable() && b.round.Size < r.Items, b.version > b.round.Version
 	invitations, invitationsErr := Invitations.All(b.tx)
 	leases, leasesErr := Leases.All(b.tx)
 	running, err := servers.All(b.tx)

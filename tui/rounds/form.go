@@ -46,7 +46,7 @@ var fields = [...]struct{ label, empty, help string }{
 
 const (
 	labelWidth = 9
-	usualSize  = "20"
+	usualSize  = 20
 )
 
 // form plans a round.
@@ -59,7 +59,7 @@ type form struct {
 func newForm() *form {
 	f := &form{}
 	for i := range f.inputs {
-		f.inputs[i] = widget.NewInput(fmt.Sprintf("%-*s", labelWidth, fields[i].label), map[int]string{size: usualSize}[i])
+		f.inputs[i] = widget.NewInput(fmt.Sprintf("%-*s", labelWidth, fields[i].label), map[int]string{size: strconv.Itoa(usualSize)}[i])
 	}
 	return f
 }

@@ -22,6 +22,8 @@ type Source interface {
 	History() (History, error)
 	// New closes the open round and opens the next, and says what it drew.
 	New(Request) (string, error)
+	// Extend adds fresh items to the open round, and says how many.
+	Extend(size int) (string, error)
 	Close() error
 	OpenResults(open bool) error
 }
@@ -36,6 +38,7 @@ type History struct {
 type Round struct {
 	Number            int
 	Open, ResultsOpen bool
+	Extendable        bool
 	State, Setup      string
 	Changes           []rubrics.Change // since the round before opened
 	Agreement         []Agreement
@@ -55,8 +58,8 @@ type Screen struct {
 	history *History // nil while it is read
 	scroll  widget.Scroll
 	notice  discuss.Notice
-	form    *form // while a round is being planned
-	closing bool
+	form    *form       // while a round is being planned
+	asked   *widget.Key // the step that waits for a yes
 }
 
 // New makes the screen.
@@ -74,7 +77,7 @@ func (s *Screen) Init(env *screen.Env) tea.Cmd {
 }
 
 func (s *Screen) load() tea.Cmd {
-	s.history, s.form, s.closing, s.scroll.Top = nil, nil, false, 0
+	s.history, s.form, s.asked, s.scroll.Top = nil, nil, nil, 0
 	return func() tea.Msg {
 		history, err := s.source.History()
 		return loaded{history, err}
@@ -109,21 +112,24 @@ func (s *Screen) keys() widget.Keys {
 	switch {
 	case s.form != nil:
 		return append(s.form.keys(), widget.Bind("enter", "open the round", s.openRound), widget.Act("esc", "cancel", func() { s.form = nil }))
-	case s.closing:
-		return widget.Keys{
-			widget.Bind("y", fmt.Sprintf("close round %d, so that raters get no more items", last.Number), func() tea.Cmd {
-				return s.after(s.source.Close(), fmt.Sprintf("Closed round %d.", last.Number))
-			}),
-			widget.Act("esc n q", "cancel", func() { s.closing = false }),
-		}
+	case s.asked != nil:
+		return widget.Keys{*s.asked, widget.Act("esc n q", "cancel", func() { s.asked = nil })}
 	}
-	results := widget.Bind("o", "open results to raters", func() tea.Cmd { return s.after(s.source.OpenResults(!last.ResultsOpen), "") })
+	closing := widget.Bind("y", fmt.Sprintf("close round %d, so that raters get no more items", last.Number), func() tea.Cmd {
+		return s.after(s.source.Close(), fmt.Sprintf("Closed round %d.", last.Number))
+	})
+	extending := widget.Bind("y", fmt.Sprintf("add %d fresh items to round %d", usualSize, last.Number), func() tea.Cmd {
+		done, err := s.source.Extend(usualSize)
+		return s.after(err, done)
+	})
+	results := widget.Bind("o", "open results", func() tea.Cmd { return s.after(s.source.OpenResults(!last.ResultsOpen), "") })
 	if last.ResultsOpen {
 		results.Help = "hold results back"
 	}
 	return screen.WithHelp(append(widget.Keys{
 		widget.Act("n", "new round", func() { s.form = newForm() }).If(s.history != nil),
-		widget.Act("c", "close", func() { s.closing = true }).If(last.Open),
+		widget.Act("e", "extend", func() { s.asked = &extending }).If(last.Extendable),
+		widget.Act("c", "close", func() { s.asked = &closing }).If(last.Open),
 		results.If(last.Open),
 	}, s.scroll.Keys()...), "back")
 }
@@ -174,10 +180,14 @@ func (s *Screen) lines(th *theme.Theme, width int) (lines []string) {
 
 func agreement(th *theme.Theme, all []Agreement, width int) []string {
 	var rows [][]string
+	names := 0
+	for _, a := range all {
+		names = max(names, min(th.Width(visible.Line(a.Criterion)), width/3))
+	}
 	for _, a := range all {
 		name := th.Accent.Render(th.Cut(visible.Line(a.Criterion), width/3))
 		for _, figure := range a.Figures {
-			for _, line := range prose.Wrap(th, figure, width*2/3-4) {
+			for _, line := range prose.Wrap(th, figure, width-names-4) {
 				rows, name = append(rows, []string{name, line}), ""
 			}
 		}
