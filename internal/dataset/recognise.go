@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jury/jury/internal/dataset/table"
@@ -9,8 +10,15 @@ import (
 	"github.com/jury/jury/internal/record"
 )
 
+// PackFlagHeading is the column by which a pack's workbook is known.
+const PackFlagHeading = "Flag for review"
+
 // recognise finds the file's layout: a tool's, or else plain records.
 func (f *File) recognise() (layout, error) {
+	if columns := f.table.Columns; f.table.Format == "xlsx" && len(f.options.Fields.all()) == 0 && columns[0] == "Item" && slices.Contains(columns, PackFlagHeading) {
+		return layout{}, problem.New("this is a rater's workbook from jury pack").At(f.Name(), 0).
+			Fix("fill it in with a spreadsheet program, then bring it into its study with: jury merge FILE")
+	}
 	found, err := f.toolLayout()
 	if err == nil && found.name == "" && f.options.Name == "" && f.has("item", "criterion", "value", "method", "cause") {
 		found = f.decisions()

@@ -24,7 +24,7 @@ const (
 	headingLeft     = "Response A"
 	headingRight    = "Response B"
 	headingNote     = "Note"
-	headingFlag     = "Flag for review"
+	headingFlag     = dataset.PackFlagHeading
 )
 
 const (
