@@ -12,6 +12,8 @@ import (
 const (
 	tokenOffset = 8
 	pollEvery   = 25 * time.Millisecond
+	// Once other processes have been quiet for a while, the poll slows down: it is all that an idle server does.
+	quietAfter, quietPollEvery = 30 * time.Second, 250 * time.Millisecond
 )
 
 type token [8]byte
@@ -49,14 +51,18 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 }
 
 func (s *Store) poll(ctx context.Context) {
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for {
+	for heard := time.Now(); ; {
+		rest := pollEvery
+		if time.Since(heard) > quietAfter {
+			rest = quietPollEvery
+		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
-			s.watcher.notify(s.readToken())
+		case <-time.After(rest):
+			if s.watcher.notify(s.readToken()) {
+				heard = time.Now()
+			}
 		}
 	}
 }
@@ -80,11 +86,11 @@ func (s *Store) announce() {
 	s.watcher.notify(t)
 }
 
-func (w *watcher) notify(t token) {
+func (w *watcher) notify(t token) (isNew bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if t == w.seen {
-		return
+		return false
 	}
 	w.seen = t
 	for listener := range w.listeners {
@@ -93,4 +99,5 @@ func (w *watcher) notify(t token) {
 		default:
 		}
 	}
+	return true
 }

@@ -22,9 +22,10 @@ type board struct {
 
 // shared is what one transaction's board leaves for the next.
 type shared struct {
-	out     exclusions
-	covered coverages
-	leases  store.Memo[Lease]
+	out         exclusions
+	covered     coverages
+	leases      store.Memo[Lease]
+	invitations store.Memo[Invitation]
 }
 
 func (s *Study) board(tx *store.Tx) (*board, error) {

@@ -99,18 +99,15 @@ func (s *Study) Invitation(name string) (in Invitation, found bool, err error) {
 }
 
 // Lapsed picks the actors whose invitations have been revoked or replaced since they signed in.
-func (s *Study) Lapsed(actors []*Actor) (lapsed []*Actor, err error) {
-	err = s.Store.View(func(tx *store.Tx) error {
-		for _, a := range actors {
-			if err := a.checkInvitation(tx); errors.Is(err, ErrRevoked) {
-				lapsed = append(lapsed, a)
-			} else if err != nil {
-				return err
-			}
-		}
-		return nil
+func (s *Study) Lapsed(actors []*Actor) ([]*Actor, error) {
+	standing := map[string]bool{} // by Serial
+	err := s.Store.View(func(tx *store.Tx) error {
+		return s.shared.invitations.Each(tx, Invitations, "", func(in *Invitation) { standing[in.Serial] = !in.Revoked })
 	})
-	return lapsed, err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(actors), func(a *Actor) bool { return standing[a.invitation.Serial] }), nil
 }
 
 // Admit acts for someone who has proved that they hold an invitation.
