@@ -16,6 +16,7 @@ import (
 	"github.com/jury/jury/internal/report/render"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/wholefile"
+	"github.com/jury/jury/metrics"
 )
 
 func init() { register(groupResults, reportCommand) }
@@ -135,13 +136,19 @@ func isSameFile(a, b string) bool {
 func gateFailure(r *report.Report) error {
 	var outcomes []string
 	advice := r.Verdict().Advice
+	ids := map[metrics.Outcome][]string{}
 	for i, c := range r.Failing() {
-		if outcomes = append(outcomes, c.ID+" is "+string(c.Gate.Outcome)); i == 0 {
+		if ids[c.Gate.Outcome] = append(ids[c.Gate.Outcome], c.ID); i == 0 {
 			advice = c.Verdict().Advice
+		}
+	}
+	for _, outcome := range []metrics.Outcome{metrics.NotMet, metrics.Undecided} {
+		if n := len(ids[outcome]); n > 0 {
+			outcomes = append(outcomes, report.List(ids[outcome], 6)+map[bool]string{true: " is ", false: " are "}[n == 1]+string(outcome))
 		}
 	}
 	if outcomes = append(outcomes, r.FailingJudges()...); r.Passed() {
 		advice = "see the report's Judges section"
 	}
-	return exit{exitGate, problem.New("the gate is not passed: %s", cmp.Or(report.List(outcomes, 8), "there are no labels")).Fix("%s", advice)}
+	return exit{exitGate, problem.New("the gate is not passed: %s", cmp.Or(report.List(outcomes, 4), "there are no labels")).Fix("%s", advice)}
 }

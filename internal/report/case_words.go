@@ -34,7 +34,7 @@ func (c *Case) Responses() (passages []Passage) {
 	for i, text := range c.Text.Responses {
 		title := "Response"
 		if len(c.Text.Responses) > 1 {
-			title += " " + string(rune('a'+i))
+			title += " " + string(rune('A'+i))
 		}
 		if i < len(c.Models) && c.Models[i] != "" {
 			title += " · " + c.Models[i]
@@ -118,6 +118,8 @@ func (c *Criterion) Meaning(g Given) string {
 // String writes a rater's answer, as in "2" or "2 → 4" for one changed after discussion.
 func (g Given) String() string {
 	switch {
+	case g.Withdrawn:
+		return spell(g.Blind) + " (withdrawn)"
 	case g.Later.IsZero():
 		return spell(g.Blind)
 	case g.Blind.IsZero():

@@ -141,11 +141,12 @@ type Case struct {
 
 // Given is one rater's answer.
 type Given struct {
-	Rater   string
-	Blind   rubrics.Value // zero if they answered only after seeing others' labels
-	Later   rubrics.Value // zero unless they have since said something else
-	Note    string
-	Swapped bool // when they wrote the note, response b was on the left
+	Rater     string
+	Blind     rubrics.Value // zero if they answered only after seeing others' labels
+	Later     rubrics.Value // zero unless they have since said something else
+	Withdrawn bool          // the question has since ceased to apply
+	Note      string
+	Swapped   bool // when they wrote the note, response b was on the left
 
 	rater int32
 }
@@ -226,7 +227,11 @@ func (c *Criterion) caseOf(no record.ItemNo) Case {
 	r, item := c.report, int32(no)-1
 	out := Case{No: no, Name: r.itemName(item)}
 	at, ok := r.find(c.current, item)
-	if !ok || r.holds(item) {
+	blindAt, hasBlind := at, ok
+	if c.blind != c.current {
+		blindAt, hasBlind = r.find(c.blind, item)
+	}
+	if !ok && !hasBlind || r.holds(item) {
 		return out
 	}
 	head := r.data.head(item)
@@ -238,24 +243,22 @@ func (c *Criterion) caseOf(no record.ItemNo) Case {
 			out.Meta = append(out.Meta, f)
 		}
 	}
-	if c.answers[at].Reason == 0 {
+	if ok && c.answers[at].Reason == 0 {
 		out.Consensus = c.consensusAt(at)
 	}
-	if settled, ok := c.series.Settled[item]; ok {
+	if settled, is := c.series.Settled[item]; is && ok {
 		settled.Note = r.data.masked(settled.Note)
 		out.Settled = &settled
 	}
-	blindAt, hasBlind := at, true
-	if c.blind != c.current {
-		blindAt, hasBlind = r.find(c.blind, item)
+	var blind, labels []metrics.Label
+	if ok {
+		labels = c.current.Item(at)
 	}
-	var blind []metrics.Label
 	if hasBlind {
 		if blind = c.blind.Item(blindAt); c.Ordered() {
 			out.Apart = span(c.Scale, blind)
 		}
 	}
-	labels := c.current.Item(at)
 	out.Labels = make([]Given, len(labels))
 	for i, label := range labels {
 		g, noted := Given{Rater: r.data.Raters[label.Rater], rater: label.Rater}, c.current.detail(c.series, c.current.start(at)+i)
@@ -274,6 +277,11 @@ func (c *Criterion) caseOf(no record.ItemNo) Case {
 		}
 		g.Note, g.Swapped = r.data.masked(noted.Note), noted.Swapped
 		out.Labels[i] = g
+	}
+	for i := 0; c.blind != c.current && i < len(blind); i++ {
+		if _, stands := levelBy(labels, blind[i].Rater); !stands {
+			out.Labels = append(out.Labels, Given{Rater: r.data.Raters[blind[i].Rater], Blind: c.series.Values[blind[i].Level], Withdrawn: true, rater: blind[i].Rater})
+		}
 	}
 	slices.SortFunc(out.Labels, func(a, b Given) int { return int(a.rater - b.rater) })
 	return out

@@ -89,7 +89,7 @@ func (r *Report) measure(s *Series, of kind) *Criterion {
 		c.Drift, c.Practice, c.Causes = Drift{c.tracks(record.Check), c.tracks(record.Repeat)}, c.tracks(record.Practice), c.causes()
 	})
 	wg.Wait()
-	c.Unpaired = c.Items - c.Agreement.Items
+	c.Unpaired = max(c.Items-c.Agreement.Items, 0) // an answer that was withdrawn is still a blind one
 	c.Gate = c.gate()
 	return c
 }
@@ -98,7 +98,7 @@ func (r *Report) measure(s *Series, of kind) *Criterion {
 func (r *Report) tables(s *Series, in scope) (blind, current *table) {
 	blind = r.tabulate(s, in, true)
 	for row := range s.Details {
-		if d := &s.Details[row]; d.Informed && in.covers(d.When) && in.has(s.Rows[row].Item) {
+		if d := &s.Details[row]; (d.Informed || d.Replaced) && in.covers(d.When) && in.has(s.Rows[row].Item) {
 			return blind, r.tabulate(s, in, false)
 		}
 	}

@@ -65,7 +65,7 @@ type Series struct {
 	Values    []rubrics.Value // the answer that each level stands for
 	marks     []marks         // the same, decoded, on a multi or spans
 
-	Rows    []Row    // oldest first; a later row replaces an earlier one of its rater and item
+	Rows    []Row    // by round, then oldest first; a later row replaces an earlier one of its rater and item
 	Details []Detail // per row; nil if every one would be zero
 	Skips   []Skip
 	Settled map[int32]Settlement // by item
@@ -85,6 +85,7 @@ type Row struct{ Item, Rater, Level int32 }
 // Detail is how a label was given.
 type Detail struct {
 	When
+	Replaced bool // or withdrawn: it stands only as the blind label
 	Informed bool // after seeing others' labels, so not blind
 	Sided    bool // Swapped is known
 	Swapped  bool
@@ -114,6 +115,7 @@ type Settlement struct {
 
 // setLevels takes the series' labels from codes, which are positions in answers, to levels.
 func (s *Series) setLevels(answers []rubrics.Value) {
+	s.sortByRound()
 	levels := s.setScale(answers)
 	for i := range s.Rows {
 		s.Rows[i].Level = levels[s.Rows[i].Level]
@@ -125,6 +127,23 @@ func (s *Series) setLevels(answers []rubrics.Value) {
 		settled.Level = levels[settled.Level]
 		s.Settled[item] = settled
 	}
+}
+
+// sortByRound lets a later round's label win over an earlier round's that arrived after it, as from a pack.
+func (s *Series) sortByRound() {
+	if slices.IsSortedFunc(s.Details, func(a, b Detail) int { return int(a.Round - b.Round) }) {
+		return
+	}
+	order := make([]uint64, len(s.Rows))
+	for row := range order {
+		order[row] = uint64(s.Details[row].Round)<<32 | uint64(row)
+	}
+	slices.Sort(order)
+	rows, details := make([]Row, len(order)), make([]Detail, len(order))
+	for to, from := range order {
+		rows[to], details[to] = s.Rows[uint32(from)], s.Details[uint32(from)]
+	}
+	s.Rows, s.Details = rows, details
 }
 
 // setScale gives the series its Scale and Values, and returns the level of each of the answers.

@@ -38,7 +38,7 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		if s := r.seriesOf(label.Event); s != nil && label.Purpose == record.Work {
 			s.Rows = append(s.Rows, Row{int32(label.Item) - 1, r.rater(label.Rater), s.code(label.Value)})
 			s.Details = append(s.Details, Detail{
-				When: whenOf(label.Event), Informed: !label.Blind, Duration: label.Duration, Note: label.Note,
+				When: whenOf(label.Event), Informed: !label.Blind, Replaced: !label.Current, Duration: label.Duration, Note: label.Note,
 				Sided: label.Source != record.FromImport || importsSided, Swapped: label.Swapped,
 			})
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,8 +77,8 @@ func (c *Criterion) trend() (v Verdict, shows bool) {
 		way = "fell"
 	}
 	v.Lead = fmt.Sprintf("Agreement %s from %s in round %d to %s in round %d.", way, Plain.Value(before.Headline), before.Number, Plain.Value(now.Headline), now.Number)
-	if Plain.Value(before.Headline) == Plain.Value(now.Headline) {
-		v.Lead = fmt.Sprintf("Agreement stayed at %s from round %d to round %d.", Plain.Value(now.Headline), before.Number, now.Number)
+	if math.Abs(change.Value) < 0.015 {
+		v.Lead = fmt.Sprintf("Agreement stayed at about %s from round %d to round %d.", Plain.Value(now.Headline), before.Number, now.Number)
 	}
 	switch v.Advice = "The change is " + Signed.Full(change); {
 	case !change.Excludes(0):

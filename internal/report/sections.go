@@ -74,7 +74,7 @@ func (r *Report) Verdict() Verdict {
 	if low != nil {
 		return Verdict{metrics.Undecided, "Agreement looks low on " + List(low, 3) + ", but is not certain yet.", advice}
 	}
-	return Verdict{metrics.Undecided, "Agreement looks good, but is not certain yet on " + List(by[metrics.Undecided], 3) + ".", "More shared items will settle it."}
+	return Verdict{metrics.Undecided, "Agreement looks good, but is not certain yet on " + List(by[metrics.Undecided], 3) + ".", "More shared items will settle it." + weakest.gated().howToAdd()}
 }
 
 var noLabelsYet = Verdict{metrics.Undecided, "No labels yet.", "Agreement appears once two raters have labeled the same items."}

@@ -65,11 +65,13 @@ func (c *Criterion) ModelFindings() (out []string) {
 			out = append(out, "Raters disagree on this criterion, so read these scores with care.")
 		}
 		if ms.Dropped > 0 {
-			why := "no consensus"
-			if ms.Measure == WinRate {
-				why += ", or one model on both sides"
+			split := min(ms.Dropped, c.Consensus.Unresolved)
+			if split > 0 {
+				out = append(out, "Left out: "+Count(split, "item")+" on which raters split. Those are the close ones, so gaps may look larger than they are: settle them in jury review.")
 			}
-			out = append(out, "Left out: "+Count(ms.Dropped, "item")+" with "+why+".")
+			if ms.Dropped > split {
+				out = append(out, "Left out: "+Count(ms.Dropped-split, "item")+" with one model on both sides.")
+			}
 		}
 		if ms.Measure == MeanScore && !c.Scale.HasNumbers() {
 			out = append(out, fmt.Sprintf("Scores run from 0 for %s to %d for %s.", c.Bands[0], len(c.Bands)-1, c.Bands[len(c.Bands)-1]))

@@ -209,6 +209,29 @@ func TestChecksRepeatsAndPracticeStayOutOfAgreement(t *testing.T) {
 	s.says("It is time to recalibrate. ben missed 5 of the last 10 checks against the standard and ana rates higher over the last 10 repeats")
 }
 
+func TestAWithdrawnAnswerStaysBlindAndLeavesTheConsensus(t *testing.T) {
+	s := newStory(t, oneToFive, 3)
+	s.rate("ana", 1, "115")
+	s.rate("ben", 1, "535")
+	for _, who := range []record.Event{{Rater: "ana", Item: 1}, {Rater: "ana", Item: 2}, {Rater: "ben", Item: 2}} {
+		s.add(record.Event{Kind: record.KindExposure, Rater: who.Rater, Item: who.Item})
+		s.add(record.Event{Kind: record.KindLabel, Rater: who.Rater, Item: who.Item, Criterion: "score", Undo: true})
+	}
+	c := s.criterion()
+	expect(t, "blind agreement", c.Agreement.Exact, 1.0/3)
+	expect(t, "the mean consensus", c.Consensus.Mean, 5)
+	s.says("item1 ana 1 (withdrawn), ben 5 5", "item2 ana 1 (withdrawn), ben 3 (withdrawn) none")
+}
+
+func TestALaterRoundsLabelWinsWheneverItArrives(t *testing.T) {
+	s := newStory(t, oneToFive, 1)
+	s.nextRound(true)
+	s.rate("ana", 1, "5")
+	s.rate("ana", 1, "1")
+	s.log.Events[1].Round = 1 // as from a pack that came back late
+	expect(t, "the consensus", s.criterion().Consensus.Mean, 5)
+}
+
 func TestGroupsAreCompared(t *testing.T) {
 	s := newStory(t, oneToFive, 40)
 	s.settings.Groups = []settings.Group{{Name: "builders", Raters: []string{"Ana", "ben"}}, {Name: "outside", Raters: []string{"cy", "nobody"}}}

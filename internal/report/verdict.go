@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/metrics"
 )
 
@@ -59,10 +60,10 @@ func (c *Criterion) Verdict() Verdict {
 		v.Advice = weak.against() + ", even at the high end of its interval." + c.startWith() + " Sharpen the rubric, then try fresh items."
 	case g.PointRule:
 		v.Lead = "Agreement looks good" + where + ", but is not certain yet."
-		v.Advice = weak.against() + g.toSettle() + c.startWith()
+		v.Advice = weak.against() + g.toSettle() + c.howToAdd() + c.startWith()
 	default:
 		v.Lead = "Agreement looks low" + where + ", but is not certain yet."
-		v.Advice = weak.against() + g.toSettle() + c.startWith()
+		v.Advice = weak.against() + g.toSettle() + c.howToAdd() + c.startWith()
 	}
 	return v
 }
@@ -110,6 +111,18 @@ func (g *Gate) toSettle() string {
 	// Two figures are all that the estimate deserves.
 	step := int(math.Pow10(max(len(strconv.Itoa(g.MoreItems))-2, 0)))
 	return "; about " + Count((g.MoreItems+step-1)/step*step, "more item") + " would settle it."
+}
+
+// howToAdd is for a round that is a sample: a new round would start the count afresh.
+func (c *Criterion) howToAdd() string {
+	rounds := c.report.data.Rounds
+	if len(rounds) == 0 || c.Gate.MoreItems == 0 || !c.Gate.PointRule {
+		return ""
+	}
+	if last := &rounds[len(rounds)-1]; last.Strategy != record.DrawRandom || last.Size > c.Agreement.Items {
+		return ""
+	}
+	return " Add them with jury round extend."
 }
 
 func (c *Criterion) startWith() string {

@@ -219,7 +219,7 @@ func (s *Screen) keys() widget.Keys {
 		widget.Act(previous, "", turn(&s.criterion, -1, len(r.Criteria))).If(many),
 		widget.Bind("f", "filter", s.findFilters).If(!s.busy),
 	}, moving, widget.Keys{
-		widget.Bind("r", "read the labels again", func() tea.Cmd { return s.read(s.unblinded) }).If(!s.busy).Quiet(),
+		widget.Bind("r", "refresh", func() tea.Cmd { return s.read(s.unblinded) }).If(!s.busy),
 		{Label: "1-" + strconv.Itoa(len(s.tabs)), Help: "go to a tab", Minor: true},
 	})
 	for i := range s.tabs {
