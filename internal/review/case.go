@@ -202,7 +202,7 @@ func (o *Opened) findMine(l *record.Ledger, rater string, round int) {
 	if len(mine) == 0 {
 		return
 	}
-	o.MyRound = mine[len(mine)-1].Round
+	o.MyRound = slices.MaxFunc(mine, func(a, b record.Label) int { return a.Round - b.Round }).Round
 	answers := make([]rubrics.Value, len(o.Case.Criteria))
 	for i, c := range o.Case.Criteria {
 		for _, label := range mine {

@@ -134,6 +134,11 @@ func lastLabel(tx *store.Tx, b *Ballot, criterion string) (record.Event, error) 
 		if !isWorkBy(m, rater) || m.Criterion != name || int(m.Round) != round {
 			continue
 		}
+		if out, err := inExcludedImport(tx, index, m); err != nil {
+			return record.Event{}, err
+		} else if out {
+			continue
+		}
 		label, err := tx.Event(seq)
 		if err != nil || label.Version == b.Version {
 			return label, err
@@ -152,7 +157,7 @@ func isWorkBy(m store.Mark, rater store.Name) bool {
 }
 
 // RoundFor is the round that a rater's ballot on an item belongs to: the open one if the item is theirs to
-// label in it, else that of their last label on it, else 0. So no closed round gains a blind label.
+// label in it, else the last in which they labeled it, else 0. So no closed round gains a blind label.
 func RoundFor(tx *store.Tx, rater string, item record.ItemNo) (int, error) {
 	round, err := tx.LatestRound()
 	if err != nil {
@@ -168,10 +173,11 @@ func RoundFor(tx *store.Tx, rater string, item record.ItemNo) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	last := 0
 	for _, m := range index.OnItem(item) {
 		if isWorkBy(m, index.Name(rater)) {
-			return int(m.Round), nil
+			last = max(last, int(m.Round))
 		}
 	}
-	return 0, nil
+	return last, nil
 }

@@ -22,7 +22,7 @@ type extras struct {
 // standard is the settlement that stands on one criterion of an item, if it names a value that still fits.
 func (b *board) standard(item record.ItemNo, criterion int) (record.Event, bool, error) {
 	for seq, m := range b.index.OnItem(item) {
-		if m.Kind != record.KindSettlement || m.Criterion != b.names[criterion] {
+		if m.Kind != record.KindSettlement || m.Criterion != b.names[criterion] || b.excludesRater(m.Rater) || b.out.imports[m.Import()] {
 			continue
 		}
 		e, err := b.tx.Event(seq)

@@ -56,3 +56,19 @@ func (x *exclusions) catchUp(tx *store.Tx, index store.Index) error {
 	}
 	return err
 }
+
+// inExcludedImport is for code that has no board. It reads only the few events that are on no item.
+func inExcludedImport(tx *store.Tx, index store.Index, m store.Mark) (bool, error) {
+	if m.Import() == 0 {
+		return false, nil
+	}
+	for seq, other := range index.OnItem(0) {
+		if other.Kind != record.KindExclusion {
+			continue
+		}
+		if e, err := tx.Event(seq); err != nil || e.Topic == record.ExcludeImport && e.Target == strconv.Itoa(m.Import()) {
+			return !e.Undo, err
+		}
+	}
+	return false, nil
+}

@@ -1,10 +1,15 @@
 package study_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/dataset"
+	"github.com/jury/jury/internal/ingest"
 	"github.com/jury/jury/internal/pair"
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/review"
 	"github.com/jury/jury/internal/rounds"
 	"github.com/jury/jury/internal/studytest"
@@ -132,4 +137,48 @@ func TestAClosedRoundTakesNoChangeOfMind(t *testing.T) {
 		t.Errorf("went back into a closed round: %+v", r.turn)
 	}
 	expectLabels(t, s, "ana score=5 v1", "ana score=4 v1")
+}
+
+func TestAnExcludedImportDoesNotStandInForAnAnswer(t *testing.T) {
+	for _, imported := range []string{"5", "1"} {
+		s, path := studytest.New(t, studytest.Score, "", studytest.Items(1, "")), filepath.Join(t.TempDir(), "wrong.csv")
+		merge := packOf(t, s, "ana", "score", "5")
+		studytest.Must(t, os.WriteFile(path, []byte("item,rater,criterion,value\ni1,ana,score,"+imported), 0o666))
+		_, err := ingest.Import(t.Context(), s, dataset.Labels, &ingest.Source{Paths: []string{path}})
+		studytest.Must(t, err)
+		_, _, err = s.As("").Exclude(record.ExcludeImport, "wrong.csv", "", false)
+		studytest.Must(t, err)
+		merge()
+		expectLabels(t, s, "ana score=5 v1")
+	}
+}
+
+func TestAChangeInReviewGoesToTheLatestRoundThoughAPackCameLate(t *testing.T) {
+	s := studytest.New(t, studytest.Score, "", studytest.Items(1, ""))
+	merge := packOf(t, s, "ana", "score", "1")
+	_, err := rounds.New(s.As(""), rounds.Plan{Repeat: true})
+	studytest.Must(t, err)
+	sitDown(t, s, "ana").say("score", "5")
+	merge()
+	cases, err := review.For(s.As("ana"), review.Filter{}, false)
+	studytest.Must(t, err)
+	_, err = cases.Relabel(blind.CaseKey{Item: 1, Criterion: "score"}, voteOf(rubrics.Number(4)))
+	studytest.Must(t, err)
+	expectLabels(t, s, "ana score=5 v1 !current", "ana score=1 v1", "ana score=4 v1 !blind")
+}
+
+func TestPracticeDoesNotTeachAnExcludedRatersSettlement(t *testing.T) {
+	s := studytest.New(t, studytest.Score, "", studytest.Items(1, ""))
+	sitDown(t, s, "ana").say("score", "5")
+	cases, err := review.For(s.As("ana"), review.Filter{}, false)
+	studytest.Must(t, err)
+	_, err = cases.Decide(blind.CaseKey{Item: 1, Criterion: "score"}, blind.Decision{Value: rubrics.Number(5)})
+	studytest.Must(t, err)
+	_, err = sitDown(t, s, "ben").Move(blind.ToPractice)
+	studytest.Must(t, err)
+	_, _, err = s.As("").Exclude(record.ExcludeRater, "ana", "", false)
+	studytest.Must(t, err)
+	if turn, err := sitDown(t, s, "cy").Move(blind.ToPractice); err == nil {
+		t.Errorf("there is practice: %+v", turn)
+	}
 }
