@@ -59,7 +59,7 @@ a rater who changed an answer after seeing others' has a second row. Excluded wo
 		}
 		return to.Labels(ledger)
 	})
-	cmd.Flags().BoolVar(&wide, "wide", false, "a column per rater, with only their first blind label of real work")
+	cmd.Flags().BoolVar(&wide, "wide", false, "a column per rater, with only their blind label of real work, from their last round")
 	return cmd
 }
 

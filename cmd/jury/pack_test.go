@@ -45,7 +45,7 @@ func TestAPackIsWorkedOnInAnotherFolder(t *testing.T) {
 	start("label", "ana.pack", "--as", "ben").Wait("this pack is ana's")
 
 	jury(t, home, "merge", path, path)
-	if labels := jury(t, home, "export", "labels", "--wide"); !strings.HasSuffix(labels, "good,bad\n2,quality,zeta-7b,okay,bad\n") {
+	if labels := jury(t, home, "export", "labels", "--wide"); !strings.HasSuffix(labels, "good,bad\n2,quality,okay,bad\n") {
 		t.Errorf("the labels are:\n%s", labels)
 	}
 	if consensus := jury(t, home, "export", "consensus"); !strings.Contains(consensus, "1,quality,okay,settled") {

@@ -10,12 +10,12 @@ import (
 	"github.com/jury/jury/internal/record"
 )
 
-// PackFlagHeading is the column by which a pack's workbook is known.
-const PackFlagHeading = "Flag for review"
+// PackSheet is the hidden sheet by which a pack's workbook is known.
+const PackSheet = "jury_lists"
 
 // recognise finds the file's layout: a tool's, or else plain records.
 func (f *File) recognise() (layout, error) {
-	if columns := f.table.Columns; f.table.Format == "xlsx" && len(f.options.Fields.all()) == 0 && columns[0] == "Item" && slices.Contains(columns, PackFlagHeading) {
+	if f.options.Sheet == "" && slices.Contains(f.table.Sheets, PackSheet) {
 		return layout{}, problem.New("this is a rater's workbook from jury pack").At(f.Name(), 0).
 			Fix("fill it in with a spreadsheet program, then bring it into its study with: jury merge FILE")
 	}

@@ -262,3 +262,27 @@ func TestAStudyKilledAsItMovesIntoPlaceCanBeMadeAgain(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestAnOldFileDoesNotUndoARatersCorrection(t *testing.T) {
+	s := mixedStudy(t)
+	file := func(value string) ingest.Source {
+		return ingest.Source{Paths: []string{save(t, "labels.csv", "item,rater,criterion,value\n007,ana,grade,"+value+"\n")}}
+	}
+	current := func() string { return export.BlindAnswers(must(s.Ledger()))[0].Value.String() }
+	correct := func(round int, value float64) {
+		update(t, s, func(tx *store.Tx) error {
+			return tx.Append(&record.Event{Kind: record.KindLabel, Item: 1, Rater: "Ana", Criterion: "grade", Round: round, Version: 1, Value: rubrics.Number(value)})
+		})
+	}
+	must(importLabels(t, s, file("0")))
+	correct(1, 1)
+	if must(importLabels(t, s, file("0"))); current() != "1" {
+		t.Errorf("the old file brought back %s", current())
+	}
+	if must(importLabels(t, s, file("-1"))); current() != "-1" {
+		t.Errorf("a new value left %s", current())
+	}
+	if correct(2, 0); current() != "0" {
+		t.Errorf("after a second round, exports give %s", current())
+	}
+}

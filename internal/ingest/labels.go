@@ -171,11 +171,14 @@ func (set *labelSet) writeDecisions(batch *store.Import, ledger *record.Ledger) 
 	}
 	known, rounds := map[decided]bool{}, map[record.ItemNo]int{}
 	for i := range ledger.Events {
-		if e := &ledger.Events[i]; e.Kind == record.KindSettlement {
+		if e := &ledger.Events[i]; e.Kind == record.KindSettlement && e.Import == 0 {
 			known[decided{e.Item, e.Criterion}] = true
 		} else if e.Kind == record.KindLabel {
 			rounds[e.Item] = max(rounds[e.Item], e.Round)
 		}
+	}
+	for _, e := range ledger.Settlements {
+		known[decided{e.Item, e.Criterion}] = true
 	}
 	for _, e := range set.decisions {
 		if known[decided{e.Item, e.Criterion}] {
@@ -216,6 +219,11 @@ func (set *labelSet) writeOne(batch *store.Import, l *label, history *history) e
 		}
 		e.Supersedes = old.Seq
 	}
+	if history.corrected(&e) {
+		set.run.result.KnownLabels++
+		set.run.result.note("Where a rater has since changed a label in jury, their change stands.")
+		return nil
+	}
 	if e.Supersedes != 0 {
 		set.run.result.Changed++
 	}
@@ -234,11 +242,17 @@ func (set *labelSet) writeOne(batch *store.Import, l *label, history *history) e
 type history struct {
 	ledger  *record.Ledger
 	onItem  map[record.ItemNo][]int32
+	logged  map[record.ItemNo][]int32 // in ledger.Events: superseded and withdrawn labels too
 	scratch []record.Label
 }
 
 func newHistory(ledger *record.Ledger) *history {
-	h := &history{ledger: ledger, onItem: map[record.ItemNo][]int32{}}
+	h := &history{ledger: ledger, onItem: map[record.ItemNo][]int32{}, logged: map[record.ItemNo][]int32{}}
+	for i := range ledger.Events {
+		if e := &ledger.Events[i]; e.Kind == record.KindLabel {
+			h.logged[e.Item] = append(h.logged[e.Item], int32(i))
+		}
+	}
 	for i, l := range ledger.Labels {
 		h.onItem[l.Item] = append(h.onItem[l.Item], int32(i))
 	}
@@ -256,4 +270,16 @@ func (h *history) of(l *label) []record.Label {
 		}
 	}
 	return h.scratch
+}
+
+// corrected reports whether the rater once gave this very label, and has since changed or withdrawn it in jury itself.
+func (h *history) corrected(e *record.Event) bool {
+	given, changed := false, false
+	for _, at := range h.logged[e.Item] {
+		old := &h.ledger.Events[at]
+		if old.Round == e.Round && old.Purpose == e.Purpose && strings.EqualFold(old.Criterion, e.Criterion) && strings.EqualFold(old.Rater, e.Rater) {
+			changed, given = given && old.Import == 0, given || old.Value == e.Value
+		}
+	}
+	return changed
 }

@@ -24,7 +24,7 @@ const (
 	headingLeft     = "Response A"
 	headingRight    = "Response B"
 	headingNote     = "Note"
-	headingFlag     = dataset.PackFlagHeading
+	headingFlag     = "Flag for review"
 )
 
 const (

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/dataset/workbook"
 	"github.com/jury/jury/rubrics"
 )
@@ -22,7 +23,7 @@ const (
 	rubricSheet = "Rubric"
 	itemsSheet  = "Items"
 	longSheet   = "Long texts"
-	listsSheet  = "Lists"
+	listsSheet  = dataset.PackSheet
 )
 
 // A row is at most 409 points high, and a spreadsheet hides whatever does not fit without a sign.

@@ -33,9 +33,13 @@ type filledRow struct {
 }
 
 func readWorkbook(path string) (id string, entries entrySource, err error) {
-	file, err := table.Open(path, table.Options{Known: func(name string) bool {
+	options := table.Options{Sheet: itemsSheet, Known: func(name string) bool {
 		return slices.ContainsFunc([]string{headingItem, headingNote, headingFlag}, func(h string) bool { return headingKey(h) == headingKey(name) })
-	}})
+	}}
+	file, err := table.Open(path, options)
+	if options.Sheet = ""; err != nil { // the rater may have renamed it
+		file, err = table.Open(path, options)
+	}
 	if err != nil {
 		return "", nil, err
 	}

@@ -123,6 +123,17 @@ func TestAMendedWorkbookCountsEvenWithTheSameDate(t *testing.T) {
 	}
 }
 
+func TestTheSheetOfItemsIsFound(t *testing.T) {
+	for name, criterion := range map[string]string{itemsSheet: "note", "Mine": "grade"} {
+		s := newStudy(t, strings.Replace(plainRubric, "quality", criterion, 1), 1, 0)
+		w := openSheet(t, write(t, s, Order{Rater: "lee", Workbook: true}))
+		w.set(2, w.rows[0][3], 4)
+		ok(t, w.book.SetSheetName(itemsSheet, name))
+		must(Merge(s, w.save(1)))
+		expect(t, s, map[string]int{criterion + "=4": 1})
+	}
+}
+
 func TestCellsThatCannotBeUsedAreNamed(t *testing.T) {
 	s := newStudy(t, fullRubric, 10, 0)
 	w := openSheet(t, write(t, s, Order{Rater: "lee", Workbook: true}))

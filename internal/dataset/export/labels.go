@@ -71,19 +71,24 @@ type Answer struct {
 	Value     rubrics.Value
 }
 
-// BlindAnswers lists the labels that count towards agreement. Of a rater's several rounds, the first stands.
+// BlindAnswers lists the labels that count towards agreement. Of a rater's several rounds, the last stands, as in a report.
 func BlindAnswers(ledger *record.Ledger) []Answer {
 	var answers []Answer
-	seen := map[Answer]bool{}
+	var rounds []int
+	places := map[Answer]int{}
 	for _, label := range ledger.Labels {
 		current := currentCriterion(ledger, label)
 		if !label.Blind || label.Purpose != record.Work || current == nil {
 			continue
 		}
-		if answer := (Answer{Item: label.Item, Criterion: current.ID, Who: label.Rater}); !seen[answer] {
-			seen[answer] = true
-			answer.Value = label.Value
-			answers = append(answers, answer)
+		question := Answer{Item: label.Item, Criterion: current.ID, Who: label.Rater}
+		at, seen := places[question]
+		if !seen {
+			at, answers, rounds = len(answers), append(answers, question), append(rounds, 0)
+			places[question] = at
+		}
+		if label.Round >= rounds[at] {
+			answers[at].Value, rounds[at] = label.Value, label.Round
 		}
 	}
 	return answers

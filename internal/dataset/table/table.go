@@ -51,6 +51,7 @@ type File struct {
 	Sample  []*Row       // the first rows
 	Head    gjson.Result // what a JSON document or log holds beside its records
 	Notes   []string     // what was assumed about the layout
+	Sheets  []string     // of a workbook
 	Saved   time.Time    // of a workbook that says when
 	// DecimalComma is set where 3,5 can only mean 3.5.
 	DecimalComma bool

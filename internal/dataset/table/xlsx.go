@@ -42,7 +42,7 @@ func (f *File) openWorkbook(parts map[string]*zip.File) error {
 			candidates = append(candidates, s)
 		}
 	}
-	if len(candidates) == 0 && f.options.Sheet != "" {
+	if f.Sheets = names; len(candidates) == 0 && f.options.Sheet != "" {
 		return problem.New("there is no sheet named %q", f.options.Sheet).Fix("give --sheet one of: %s", strings.Join(names, ", "))
 	}
 	var best header
