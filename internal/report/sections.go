@@ -112,6 +112,15 @@ func (r *Report) Overview(depth Depth) []Block {
 	if slices.ContainsFunc(r.Criteria, func(c *Criterion) bool { return c.latest != nil }) {
 		gates.Columns[0].Title, spreads.Columns[0].Title = "latest round", "spread, all rounds"
 	}
+	var heldBack []string
+	for _, c := range r.Criteria {
+		if g := &c.Gate; g.Outcome != g.Kappa.Outcome {
+			heldBack = append(heldBack, c.Heading())
+		}
+	}
+	if heldBack != nil {
+		note += fmt.Sprintf(" On %s, it is held back by agreement within one level, which needs %s.", List(heldBack, 4), Percent.Number(r.Gates.WithinOne))
+	}
 	blocks := []Block{r.Verdict(), gates, Footnote(note)}
 	if len(spreads.Rows) > 1 {
 		addSpread(Cell{Text: "All criteria", Tone: Strong}, r.Spread)

@@ -232,6 +232,22 @@ func TestALaterRoundsLabelWinsWheneverItArrives(t *testing.T) {
 	expect(t, "the consensus", s.criterion().Consensus.Mean, 5)
 }
 
+func TestARaterWhoIsLeftOutTakesTheirSettlementsAlong(t *testing.T) {
+	s := newStory(t, oneToFive, 1)
+	s.rate("ana", 1, "1")
+	s.rate("ben", 1, "5")
+	s.review(1, "1", record.CauseSlip)
+	data := report.FromLedger("", record.NewLedger(s.log))
+	if err := data.LeaveOut("Ana"); err != nil {
+		t.Fatal(err)
+	}
+	r, err := report.Build(data, report.Options{Settings: s.settings})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "the consensus", r.Criteria[0].Consensus.Mean, 5)
+}
+
 func TestGroupsAreCompared(t *testing.T) {
 	s := newStory(t, oneToFive, 40)
 	s.settings.Groups = []settings.Group{{Name: "builders", Raters: []string{"Ana", "ben"}}, {Name: "outside", Raters: []string{"cy", "nobody"}}}

@@ -8,7 +8,7 @@ import (
 	"github.com/jury/jury/internal/record"
 )
 
-// LeaveOut takes a rater's labels out of the data, as an exclusion that is not kept.
+// LeaveOut takes a rater's labels and settlements out of the data, as an exclusion that is not kept.
 func (d *Data) LeaveOut(name string) error {
 	rater, known := d.rater(name)
 	if !known {
@@ -29,6 +29,12 @@ func (d *Data) LeaveOut(name string) error {
 		}
 		if s.Rows = s.Rows[:kept]; s.Details != nil {
 			s.Details = s.Details[:kept]
+		}
+		for item, settled := range s.Settled {
+			if settled.By == d.Raters[rater] {
+				delete(s.Settled, item)
+				s.Reviews = slices.DeleteFunc(s.Reviews, func(review Review) bool { return review.Item == item })
+			}
 		}
 		s.Skips = slices.DeleteFunc(s.Skips, func(skip Skip) bool { return skip.Rater == rater })
 		s.Probes = slices.DeleteFunc(s.Probes, func(p Probe) bool { return p.Rater == rater })

@@ -154,7 +154,10 @@ func caseIn(figures *report.Criterion, item record.ItemNo) report.Case {
 func opinions(labels report.Case) []blind.Opinion {
 	all := make([]blind.Opinion, len(labels.Labels))
 	for i, g := range labels.Labels {
-		all[i] = blind.Opinion{Rater: g.Rater, Blind: g.Blind, Now: cmp.Or(g.Later, g.Blind), Note: g.Note}
+		all[i] = blind.Opinion{Rater: g.Rater, Blind: g.Blind, Note: g.Note}
+		if !g.Withdrawn {
+			all[i].Now = cmp.Or(g.Later, g.Blind)
+		}
 	}
 	return all
 }
