@@ -15,12 +15,12 @@ import (
 	"github.com/jury/jury/store"
 )
 
-// apply may be run again after a failure: an example that is there already is not added twice.
-func apply(actor *study.Actor, p *proposal) error {
+// rewrite lets a lead change one of the study's YAML files, one change at a time.
+func rewrite(actor *study.Actor, file string, edit func(path string, source []byte) ([]byte, error)) error {
 	if err := actor.RequireLead(); err != nil {
 		return err
 	}
-	path := filepath.Join(actor.Study.Dir, study.RubricFile)
+	path := filepath.Join(actor.Study.Dir, file)
 	lock := flock.New(path+".lock", flock.SetPermissions(0o666))
 	if err := lock.Lock(); err != nil {
 		return err
@@ -30,20 +30,26 @@ func apply(actor *study.Actor, p *proposal) error {
 	if err != nil {
 		return err
 	}
-	edited, err := Edit(path, source, &p.Proposal)
+	edited, err := edit(path, source)
 	if err != nil {
 		return err
-	}
-	// The log comes first, so that no label given with the example in view can pass for blind.
-	if p.Example != nil {
-		if err := recordExample(actor, path, edited, p); err != nil {
-			return err
-		}
 	}
 	if err := wholefile.Write(path, func(w io.Writer) error { _, err := w.Write(edited); return err }); err != nil {
 		return err
 	}
 	return actor.Study.Reload()
+}
+
+// apply may be run again after a failure: an example that is there already is not added twice.
+func apply(actor *study.Actor, p *proposal) error {
+	return rewrite(actor, study.RubricFile, func(path string, source []byte) ([]byte, error) {
+		edited, err := Edit(path, source, &p.Proposal)
+		if err == nil && p.Example != nil {
+			// The log comes first, so that no label given with the example in view can pass for blind.
+			err = recordExample(actor, path, edited, p)
+		}
+		return edited, err
+	})
 }
 
 func recordExample(actor *study.Actor, path string, edited []byte, p *proposal) error {

@@ -1,20 +1,15 @@
 package revise
 
 import (
-	"io"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
-	"github.com/gofrs/flock"
 
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/settings"
 	"github.com/jury/jury/internal/study"
-	"github.com/jury/jury/internal/wholefile"
 	"github.com/jury/jury/internal/yamlfile"
 	"github.com/jury/jury/rubrics"
 )
@@ -22,26 +17,19 @@ import (
 // Judge gives a judge of study.yaml this prompt, and these examples on one criterion. What it writes has been
 // read back and differs in nothing else, so no prompt, whoever typed it, can change a key or an address.
 func Judge(actor *study.Actor, name, prompt, criterion string, examples []settings.Example) error {
-	if err := actor.RequireLead(); err != nil {
-		return err
-	}
-	path := filepath.Join(actor.Study.Dir, study.SettingsFile)
-	lock := flock.New(path+".lock", flock.SetPermissions(0o666))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+	return rewrite(actor, study.SettingsFile, func(path string, source []byte) ([]byte, error) {
+		return editJudge(path, source, name, prompt, criterion, examples)
+	})
+}
+
+func editJudge(path string, source []byte, name, prompt, criterion string, examples []settings.Example) ([]byte, error) {
 	want, err := settings.Parse(path, source)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	j := want.Judge(name)
 	if j == nil {
-		return problem.New("no longer has a judge named %q", name).At(path, 0)
+		return nil, problem.New("no longer has a judge named %q", name).At(path, 0)
 	}
 	j.Prompt, j.Examples = prompt, j.ExamplesWith(criterion, examples)
 	file, _ := yamlfile.New(path, source) // Parse has read it
@@ -49,15 +37,11 @@ func Judge(actor *study.Actor, name, prompt, criterion string, examples []settin
 	for _, text := range []string{file.Text, inBlockStyle(file.Text)} {
 		text = withJudgeEntry(text, at, "prompt", func(in int) string { return rubrics.Entry(in, "prompt", prompt) })
 		text = withJudgeEntry(text, at, "examples", func(in int) string { return examplesEntry(in, j.Examples) })
-		if got, err := settings.Parse(path, []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
-			continue
+		if got, err := settings.Parse(path, []byte(text)); err == nil && reflect.DeepEqual(got, want) {
+			return []byte(savedLike(source, text)), nil
 		}
-		if err := wholefile.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, savedLike(source, text)); return err }); err != nil {
-			return err
-		}
-		return actor.Study.Reload()
 	}
-	return problem.New("judge %s cannot be changed here without changing something else", name).At(path, 0).
+	return nil, problem.New("judge %s cannot be changed here without changing something else", name).At(path, 0).
 		Fix("write the judge out, with no anchor that others share")
 }
 
