@@ -108,10 +108,13 @@ func TestTheWholeCalibrationLoop(t *testing.T) {
 	ana.Press("q")
 	ana.Wait("enter open")
 
-	ana.Press("l")
-	labelRound(ana, anasScore, anaSaw)
 	ben.Wait("enter open")
-	ben.Press("l")
+	for _, term := range []*termtest.Terminal{ana, ben} {
+		term.Press("l")
+		term.Wait("The rubric has changed", "intent: level 3 reworded")
+		term.Press("enter")
+	}
+	labelRound(ana, anasScore, anaSaw)
 	labelRound(ben, bensScore, benSaw)
 
 	first, second := w.roundFigures(2), w.roundFigures(3)

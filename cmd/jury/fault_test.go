@@ -88,7 +88,7 @@ func (f *faultRun) pause(most time.Duration) time.Duration {
 	return time.Duration(f.random.Int64N(int64(most)))
 }
 
-var onScreen = regexp.MustCompile(`(?s) (\d+)/\d+\n.*Response (\d+)\..*quit`)
+var onScreen = regexp.MustCompile(`(?s) (\d+)/\d+\n.*Response (\d+)\..*\? help`)
 
 // label answers a few items, and returns while the last is being saved.
 func (f *faultRun) label(term *termtest.Terminal, rater string) {

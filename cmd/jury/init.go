@@ -7,6 +7,7 @@ import (
 
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/ingest"
+	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/visible"
 )
 
@@ -28,7 +29,15 @@ If anything is wrong with them, nothing is left behind.
   jury init study label-studio-export.json --rubric infer
   jury init study model_answer/*.jsonl --rubric preference --pairs
   jury init study log.json --rubric answer --prompt case.question --response run.text`,
-		Args: cobra.MinimumNArgs(2),
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) < 2:
+				return problem.New("init needs a folder to make, and a file of responses").Fix("as in: jury init study responses.jsonl --rubric quality")
+			case rubric == "":
+				return problem.New("init needs a rubric").Fix("add --rubric NAME, from those of jury rubric list, or --rubric FILE")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
 			src.Paths = args[1:]
@@ -45,7 +54,6 @@ If anything is wrong with them, nothing is left behind.
 	}
 	cmd.Flags().StringVar(&rubric, "rubric", "", "a built-in rubric (see: jury rubric list), a YAML file, or infer to take it from the labels: `NAME|FILE`")
 	cmd.Flags().UintVar(&pilot, "pilot", 0, "put only `N` random items in round 1")
-	_ = cmd.MarkFlagRequired("rubric")
 	addSourceFlags(cmd, &src, dataset.Items|dataset.Labels)
 	return cmd
 }

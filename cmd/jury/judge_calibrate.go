@@ -46,7 +46,7 @@ the trend, and alerts if agreement is under the gate, the scores have shifted, o
 				return err
 			}
 			printLines(cmd, []string{calibrate.Written, ""})
-			printBlocks(cmd.OutOrStdout(), outcome.Blocks())
+			printBlocks(cmd.OutOrStdout(), append(outcome.Blocks(), outcome.Summary()...))
 			if objections := outcome.Objections(); gate && len(objections) > 0 {
 				return exit{exitGate, problem.New("the gate is not passed:\n  %s", strings.Join(objections, "\n  "))}
 			}
@@ -63,8 +63,7 @@ the trend, and alerts if agreement is under the gate, the scores have shifted, o
 }
 
 func printBlocks(out io.Writer, blocks []report.Block) {
-	const width = 96 // as in a text report
-	for _, line := range render.Lines(blocks, width) {
+	for _, line := range render.Lines(blocks, textWidth(out)) {
 		fmt.Fprintln(out, line)
 	}
 }

@@ -65,21 +65,27 @@ func (f *labelFlags) run(cmd *cobra.Command, path string) error {
 	if s == nil || err != nil {
 		return err
 	}
-	labeled := false
+	var rater *study.Actor
 	labeling, err := app.AsRater(s, f.as, func(actor *study.Actor) (screen.Screen, error) {
-		labeled = true
+		rater = actor
 		return app.Label(actor, f.practise)
 	})
 	if err == nil {
 		err = app.Run(cmd.Context(), labeling)
 	}
-	if err == nil && labeled {
-		at := ""
-		if filepath.Clean(s.Dir) != "." {
-			at = " " + visible.ShellWord(s.Dir)
-		}
-		printLines(cmd, []string{"Your work is saved. Go on with: jury label" + at, "See the results with: jury results" + at})
+	if err != nil || rater == nil {
+		return err
 	}
+	at := ""
+	if filepath.Clean(s.Dir) != "." {
+		at = " " + visible.ShellWord(s.Dir)
+	}
+	share, err := rater.Lookout().Share()
+	saved := "Your work is saved."
+	if share.Left > 0 {
+		saved += " Go on with: jury label" + at
+	}
+	printLines(cmd, []string{saved, "See the results with: jury results" + at})
 	return err
 }
 

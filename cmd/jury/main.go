@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/visible"
@@ -47,6 +48,9 @@ func run(args []string) int {
 	remedy := problem.Remedy(err)
 	if remedy == "" && ending.status == exitUsage {
 		remedy = "see: " + command.CommandPath() + " --help"
+		if command.Use != command.Name() { // it takes arguments
+			remedy = "the form is " + strings.TrimSuffix(command.UseLine(), " [flags]") + "; " + remedy
+		}
 	}
 	printProblem(os.Stderr, "jury: ", err, remedy)
 	return ending.status

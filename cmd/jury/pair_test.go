@@ -255,3 +255,20 @@ func BenchmarkReveal(b *testing.B) {
 		})
 	}
 }
+
+func TestEndingAPairSessionTakesTwoPresses(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, workshopRubric, 3, "")
+	ana := w.terminal("pair", "--as", "ana")
+	ana.Wait("Waiting for a second rater")
+	ben := w.terminal("pair", "--as", "ben")
+	beginPairing(ana, ben)
+	ana.Press("ctrl+e")
+	ana.Wait("ctrl+e again")
+	ana.Press("1")
+	ana.Wait("Waiting for ben")
+	ana.Press("ctrl+e")
+	ana.Wait("ctrl+e again", "Waiting for ben")
+	ana.Press("ctrl+e")
+	ben.Wait("Summary")
+}

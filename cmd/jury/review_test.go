@@ -36,7 +36,7 @@ func TestAReviewGoesWidestFirstAndItsCausesAddUp(t *testing.T) {
 	term.Press("enter")
 	term.Wait("Every case is decided")
 	term.Press("f")
-	term.Wait("rubric unclear  1 and 5", "item ambiguous", "Reword 1 and 5")
+	term.Wait("rubric unclear  1 and 5", "item ambiguous", "Define 1 and 5 more sharply")
 	w.expect(w.exported("consensus", "item", "value"), "1 3.5", "2 4", "3 2")
 
 	term.Press("enter", "enter")

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/study"
@@ -73,7 +74,20 @@ agree and what to discuss. A command works on the study in the current folder, o
 		command.GroupID = c.group
 		root.AddCommand(command)
 	}
+	hideEmptyDefaults(root)
 	return root, started
+}
+
+// hideEmptyDefaults keeps "(default [])" out of the help of flags that take pairs.
+func hideEmptyDefaults(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "stringToString" {
+			flag.DefValue = ""
+		}
+	})
+	for _, child := range cmd.Commands() {
+		hideEmptyDefaults(child)
+	}
 }
 
 func versionString() string {

@@ -58,5 +58,5 @@ func TestExtendingARoundGivesARaterWhoHadFinishedMoreWork(t *testing.T) {
 	lead.Wait("e extend")
 	lead.Press("e", "y")
 	lead.Wait("Added 20 items to round 2, which now has 21.")
-	rater.Wait("1/21")
+	rater.Wait("1/21", "u back")
 }

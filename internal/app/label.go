@@ -2,10 +2,13 @@ package app
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jury/jury/internal/study"
+	"github.com/jury/jury/rubrics"
+	"github.com/jury/jury/store"
 	"github.com/jury/jury/tui/label"
 	"github.com/jury/jury/tui/screen"
 )
@@ -29,8 +32,29 @@ func labelOptions(a *study.Actor) label.Options {
 		Warning:   strings.TrimSpace(config.ContentWarning + "\n\n" + rubric.ContentWarning),
 		Break:     time.Duration(config.BreakMinutes) * time.Minute,
 		Heartbeat: study.Heartbeat, Watch: a.Study.Store.Watch,
-		Results: func() screen.Screen { return Results(a, false) },
+		Results:   func() screen.Screen { return Results(a, false) },
+		Revisions: func(round int) []string { return revisions(a, round) },
 	}
+}
+
+// revisions names the changes to the rubric since the round before opened. It gives none of their text.
+func revisions(a *study.Actor, round int) (changes []string) {
+	now, _ := a.Study.Rubric()
+	_ = a.View(func(tx *store.Tx) error { // a store that cannot be read is reported by the desk
+		all, err := tx.Rounds()
+		if err != nil {
+			return err
+		}
+		before, err := tx.Rubric(all[round-2].Version)
+		if before == nil {
+			return err
+		}
+		for _, change := range rubrics.Diff(before, now) {
+			changes = append(changes, change.String())
+		}
+		return nil
+	})
+	return slices.Compact(changes)
 }
 
 // demoItems is how many items give a newcomer figures of their own.

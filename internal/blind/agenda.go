@@ -120,5 +120,5 @@ func (f Fix) Advice() string {
 	case f.Between == "":
 		return "Reword the question, or add an example."
 	}
-	return "Reword " + f.Between + ", or add an example."
+	return "Define " + f.Between + " more sharply, or add an example."
 }

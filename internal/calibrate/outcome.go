@@ -53,6 +53,43 @@ func (o *Outcome) Blocks() (blocks []report.Block) {
 	return blocks
 }
 
+// Summary gathers the answers where there are several, and says what to do next. It goes after Blocks.
+func (o *Outcome) Summary() []report.Block {
+	table := &report.Table{Columns: []report.Column{{Title: "judge"}, {Title: "criterion"}, {Title: "can stand in for the raters"}}}
+	var weak, unsure, passed bool
+	for _, r := range o.Results {
+		gate, answer := r.Figures.Gate, "not certain yet"
+		switch {
+		case gate.Outcome == metrics.Met:
+			answer = "yes"
+		case gate.Outcome == metrics.NotMet:
+			answer = "no"
+		case r.Entry != nil && gate.PointRule:
+			answer += "; looks good"
+		case r.Entry != nil:
+			answer += "; looks weak"
+		}
+		passed, unsure = passed || gate.Passed, unsure || !gate.Passed && gate.PointRule
+		weak = weak || r.Entry != nil && !gate.PointRule
+		table.Add(nil, report.Cell{Text: r.Figures.Name}, report.Cell{Text: r.criterion.Title()},
+			report.Cell{Text: report.MarkOf(gate.Outcome) + " " + answer, Tone: report.ToneOf(gate.Outcome)})
+	}
+	var steps report.Sentences
+	if weak {
+		steps = append(steps, "Read its misses and tune its prompt: jury judge align")
+	}
+	if unsure {
+		steps = append(steps, "Have people label more items, then: jury judge calibrate --reuse")
+	}
+	if passed {
+		steps = append(steps, "Use it on new responses: jury judge score FILE")
+	}
+	if len(o.Results) < 2 {
+		return []report.Block{steps}
+	}
+	return []report.Block{report.Heading("In short"), table, steps}
+}
+
 // Blocks show every calibration on record.
 func (c *Config) Blocks(now time.Time) (blocks []report.Block) {
 	for _, e := range c.Judges {
@@ -69,6 +106,9 @@ func (e *Entry) blocks(now time.Time, findings []string) (blocks []report.Block)
 		text := fmt.Sprintf("The correction has slope %s and intercept %s.", report.Plain.Number(line.Slope), report.Plain.Number(line.Intercept))
 		if m := e.Metrics; m.MAE != nil && m.CorrectedMAE != nil {
 			text += fmt.Sprintf(" It takes the mean error from %s to %s, on prompts left out of the fit.", report.Plain.Number(m.MAE.Value), report.Plain.Number(m.CorrectedMAE.Value))
+			if m.CorrectedMAE.Value > m.MAE.Value {
+				text += " That is worse: for a single item, prefer the raw score."
+			}
 		}
 		findings = append([]string{text}, findings...)
 	}

@@ -105,7 +105,7 @@ func (s *Screen) against(v *tuning.Version) *tuning.Version {
 
 func (s *Screen) keys() widget.Keys {
 	if s.busy {
-		return widget.Keys{widget.Bind("q esc", "quit", screen.Back)}
+		return widget.Keys{widget.Bind("q esc", s.env.Closing(), screen.Back)}
 	}
 	v := s.current()
 	open := func(keys, help string, build func() (screen.Screen, error)) widget.Key {
@@ -126,25 +126,26 @@ func (s *Screen) keys() widget.Keys {
 		compare = widget.Act("c", "compare each with its parent", func() { s.base = 0 })
 	}
 	return screen.WithHelp(slices.Concat(widget.Keys{
-		browse("enter m", "misses", v.Misses, v),
-		open("r enter", "run", func() (screen.Screen, error) { return s.run(v) }).If(v.Missing > 0),
-		browse("f", "fixed", fixed, v, other).Quiet(), browse("b", "broke", broke, v, other).Quiet(),
-		widget.Bind("e", "edit", func() tea.Cmd { return screen.Push(&editor{owner: s, version: v}) }),
-		open("h", "held out", func() (screen.Screen, error) { return s.consult(v), nil }),
-		open("w", "use it", func() (screen.Screen, error) { return s.adopt(v), nil }).If(!v.InUse),
+		browse("enter m", "misses", v.Misses, v).Means("read the items that it gets wrong"),
+		open("r enter", "run", func() (screen.Screen, error) { return s.run(v) }).Means("run it on the tuning half").If(v.Missing > 0),
+		browse("f", "fixed", fixed, v, other).Means("read the items that it fixed").Quiet(),
+		browse("b", "broke", broke, v, other).Means("read the items that it broke").Quiet(),
+		widget.Bind("e", "edit", func() tea.Cmd { return screen.Push(&editor{owner: s, version: v}) }).Means("edit the prompt, as a new version"),
+		open("h", "held out", func() (screen.Screen, error) { return s.consult(v), nil }).Means("get its figure on the held-out half"),
+		open("w", "use it", func() (screen.Screen, error) { return s.adopt(v), nil }).Means("write it into study.yaml").If(!v.InUse),
 		compare.If(len(s.state.Versions) > 2).Quiet(),
 		widget.Act("space pgdown", "more of the prompt", func() { s.prompt.By(s.prompt.Page()) }).Quiet(),
 		widget.Act("pgup", "", func() { s.prompt.By(-s.prompt.Page()) }),
-	}, s.list.Keys(len(s.state.Versions))[:2]), "quit")
+	}, s.list.Keys(len(s.state.Versions))[:2]), s.env.Closing())
 }
 
 func (s *Screen) run(v *tuning.Version) (screen.Screen, error) {
 	plan, err := s.source.Plan(v, false)
-	return &judges.Run{Title: name(v.Number) + " on the tuning part", Plan: plan, Then: func() (screen.Screen, error) { return nil, nil }}, err
+	return &judges.Run{Title: name(v.Number) + " on the tuning half", Plan: plan, Then: func() (screen.Screen, error) { return nil, nil }}, err
 }
 
 func (s *Screen) consult(v *tuning.Version) screen.Screen {
-	title := name(v.Number) + " on the held-out part"
+	title := name(v.Number) + " on the held-out half"
 	return &judges.Confirm{
 		Question: "Consult the held-out labels on " + name(v.Number) + "?",
 		Detail: fmt.Sprintf("They give the figure to report, and have been consulted %s. Every look is counted, so keep them for a version that you mean to use.",

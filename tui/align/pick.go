@@ -27,7 +27,7 @@ func (p *Pick) Init(env *screen.Env) tea.Cmd { p.env = env; return nil }
 func (p *Pick) keys() widget.Keys {
 	subject := p.Subjects[p.list.Cursor]
 	open := widget.Bind("enter", "tune", func() tea.Cmd { return judges.Open(func() (screen.Screen, error) { return p.Open(subject) }) })
-	return screen.WithHelp(append(widget.Keys{open}, p.list.Keys(len(p.Subjects))...), "quit")
+	return screen.WithHelp(append(widget.Keys{open}, p.list.Keys(len(p.Subjects))...), p.env.Closing())
 }
 
 // Update implements screen.Screen.

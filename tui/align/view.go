@@ -60,12 +60,12 @@ func (s *Screen) View() string {
 func (s *Screen) advice(v *tuning.Version) string {
 	switch other := s.against(v); {
 	case v.Missing > 0:
-		return fmt.Sprintf("Press r to run %s on the tuning part: %s.", name(v.Number), report.Count(v.Missing, "call"))
+		return fmt.Sprintf("Press r to run %s on the tuning half: %s.", name(v.Number), report.Count(v.Missing, "call"))
 	case other != nil:
 		fixed, broke := v.Changes(other)
 		return fmt.Sprintf("Against %s, %s fixed %d and broke %d. See which with f and b.", name(other.Number), name(v.Number), len(fixed), len(broke))
 	case len(v.Misses) == 0:
-		return name(v.Number) + " misses nothing in the tuning part."
+		return name(v.Number) + " misses nothing in the tuning half."
 	}
 	return fmt.Sprintf("%s misses %s. Read them, then edit the prompt or add examples.", name(v.Number), report.Count(len(v.Misses), "item"))
 }

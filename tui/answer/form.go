@@ -112,9 +112,10 @@ func (f *Form) Keys(own widget.Keys) widget.Keys {
 	}
 	previous, next := f.Sheet.Neighbour(f.at, -1), f.Sheet.Neighbour(f.at, 1)
 	return slices.Concat(f.picker.keys(), f.Panes.Keys(), widget.Keys{
-		widget.Bind("e", "examples", func() tea.Cmd { return screen.Push(Examples(f.Instructions, f.Criterion())) }),
-		widget.Act("n", "note", func() { f.note = widget.NewInput("Note", f.Sheet.Note) }),
-		widget.Act("u left backspace", "back", func() { f.Goto(previous) }).If(previous >= 0),
+		widget.Bind("e", "examples", func() tea.Cmd { return screen.Push(Examples(f.Instructions, f.Criterion())) }).
+			Means("read this question in full, with its worked examples"),
+		widget.Act("n", "note", func() { f.note = widget.NewInput("Note", f.Sheet.Note) }).Means("write a note on this item"),
+		widget.Act("u left backspace", "back", func() { f.Goto(previous) }).Means("back to the last question, to change its answer").Kept().If(previous >= 0),
 		widget.Act("right", "next question", func() { f.Goto(next) }).As("→").If(next >= 0).Quiet(),
 	}, own)
 }

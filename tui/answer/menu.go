@@ -108,7 +108,7 @@ func (m *menu) codeKeys(verb string, choose func(level int) tea.Cmd) widget.Keys
 }
 
 func (m *menu) arrowKeys() widget.Keys {
-	return widget.Keys{widget.Act("down", "choose", func() { m.move(1) }).As("↑↓").Quiet(), widget.Act("up", "", func() { m.move(-1) })}
+	return widget.Keys{widget.Act("down", "choose", func() { m.move(1) }).Means("choose from the list, then press enter").As("↑↓").Quiet(), widget.Act("up", "", func() { m.move(-1) })}
 }
 
 func (m *menu) openFilter() { m.filter = widget.NewInput("Option", "") }

@@ -57,7 +57,7 @@ type levelPicker struct {
 
 func (p *levelPicker) keys() widget.Keys {
 	choose := func(level int) tea.Cmd { return p.q.submit(p.q.LevelValue(level)) }
-	confirm := widget.Bind("enter", "answer", func() tea.Cmd { return p.take(choose) }).If(p.cursor >= 0)
+	confirm := widget.Bind("enter", "confirm", func() tea.Cmd { return p.take(choose) }).If(p.cursor >= 0)
 	return append(p.menu.keys("answer", choose), confirm)
 }
 

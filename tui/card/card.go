@@ -80,19 +80,19 @@ func (p *Panes) Keys() widget.Keys {
 	scroll := func(keys, help string, lines int) widget.Key {
 		return widget.Act(keys, help, func() { scrollAll(p.focused(), lines) })
 	}
-	other := widget.Act("tab shift+tab", "prompt", func() { p.onPrompt = !p.onPrompt })
+	other := widget.Act("tab shift+tab", "prompt", func() { p.onPrompt = !p.onPrompt }).Means("switch between scrolling the prompt and the response")
 	if p.onPrompt {
 		other.Help = "response"
 	}
 	other.Minor = !p.onPrompt && !p.zoomed && !p.prompt.scroll.Overflows()
-	more := scroll("space pgdown", "more", page)
+	more := scroll("space pgdown", "more", page).Means("a page down")
 	more.Minor = !overflows
 	return widget.Keys{
 		more, other, scroll("b pgup", "a page up", -page).As("b pgup").Quiet(),
 		scroll("j", "a line down, up", 1).As("j k").Quiet(), scroll("k", "", -1),
 		scroll("g home", "to the top, the end", -far).As("g G").Quiet(), scroll("G end", "", far),
-		widget.Act("z", "zoom in or out", func() { p.zoomed = !p.zoomed }).Quiet(),
-		widget.Act("/", "search", p.startSearch).Quiet(),
+		widget.Act("z", "give this pane the whole screen, or take it back", func() { p.zoomed = !p.zoomed }).Quiet(),
+		widget.Act("/", "search the text", p.startSearch).Quiet(),
 		widget.Act("N", "next match", func() { p.toMatch(1) }).If(p.search.count > 0),
 	}
 }

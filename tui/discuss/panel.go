@@ -76,10 +76,10 @@ func (p *Panel) keys(own widget.Keys, leave widget.Key) widget.Keys {
 		return WithHelp(slices.Concat(p.panes.Keys(), own), leave)
 	}
 	c := &p.shown
-	return WithHelp(slices.Concat(widget.Keys{widget.Act("s", "settle", p.settle)}, own, widget.Keys{
+	return WithHelp(slices.Concat(widget.Keys{widget.Act("s", "settle", p.settle).Means("settle on the answer that counts, and name the cause")}, own, widget.Keys{
 		widget.Act("c", strings.ToLower(p.Talk.Line), p.comment),
-		widget.Act("x", "example", p.makeExample).If(p.Suggest != nil),
-		widget.Act("w", "reword", p.reword).If(p.Suggest != nil),
+		widget.Act("x", "example", p.makeExample).Means("make this item a worked example in the rubric").If(p.Suggest != nil),
+		widget.Act("w", "reword", p.reword).Means("reword a level of the rubric, or its question").If(p.Suggest != nil),
 		widget.Act("d", "agree to differ", p.differ),
 		widget.Act("a", "change my answer", p.relabel).If(p.Relabel != nil && c.Mine != nil),
 		widget.Bind("e", "rubric in full", func() tea.Cmd { return screen.Push(answer.Examples(c.Instructions, c.Criterion())) }),

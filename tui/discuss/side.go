@@ -72,7 +72,10 @@ func (s side) answerLines(th *theme.Theme, width int) []string {
 	if len(s.Overview) < 2 {
 		return lines
 	}
-	lines = append(lines, "", th.Accent.Render("←→")+th.Faint.Render(" criterion"))
+	if len(c.Decisions) == 0 { // else the decision needs the room
+		lines = append(lines, "")
+	}
+	lines = append(lines, th.Accent.Render("←→")+th.Faint.Render(" criterion"))
 	for _, e := range s.Overview {
 		text := th.Spread(visible.Line(e.Title), Standing(th, e), width-2)
 		if e.Criterion == c.CaseKey.Criterion {

@@ -13,6 +13,14 @@ import (
 
 const backKeys = "u left backspace"
 
+// closing names q. It cannot be "back", which here is a step through the items.
+func (s *Screen) closing() string {
+	if s.env.Nested {
+		return "leave"
+	}
+	return "quit"
+}
+
 // cardKeys come after the form's own, which move between the questions of one card.
 func (s *Screen) cardKeys() widget.Keys {
 	t := s.turn
@@ -20,20 +28,20 @@ func (s *Screen) cardKeys() widget.Keys {
 		on := !s.turn.Flagged
 		s.turn.Flagged = on
 		return s.save(func() (blind.Turn, error) { return s.desk.Flag(on) })
-	})
+	}).Means("flag this item for review")
 	if t.Flagged {
-		flag.Help = "unflag"
+		flag.Help, flag.About = "unflag", "take the flag off"
 	}
 	own := widget.Keys{
-		widget.Bind("s", "skip", s.leave(s.save, s.desk.Skip)).If(!t.Practising && t.Behind == 0),
+		widget.Bind("s", "skip", s.leave(s.save, s.desk.Skip)).Means("skip this item; you can revisit it at the end").If(!t.Practising && t.Behind == 0),
 		widget.Bind("right s", "next item", s.leave(s.ask, s.move(blind.Forward))).As("→").If(t.Behind > 0),
-		widget.Bind(backKeys, "back", s.leave(s.ask, s.move(blind.Back))).If(t.CanGoBack),
+		widget.Bind(backKeys, "back", s.leave(s.ask, s.move(blind.Back))).Means("back to the last item, to change an answer").Kept().If(t.CanGoBack),
 		widget.Bind("c", "continue the queue", s.leave(s.ask, s.move(blind.ToQueue))).If(t.Behind > 0),
 		flag,
 		s.resultsKey("r").If(s.options.Checkpoint > 0 && t.Progress.Done >= s.options.Checkpoint),
 	}
 	// Escape cancels a selection or a line being typed, so one press too many must not quit.
-	quit := widget.Bind("q", "quit", screen.Back)
+	quit := widget.Bind("q", s.closing(), screen.Back).Means("stop here; your answers are saved as you give them")
 	return append(own, screen.HelpKey(s.form.Keys(append(slices.Clip(own), quit))), quit)
 }
 
@@ -51,11 +59,11 @@ func (s *Screen) keys() widget.Keys {
 	switch {
 	case s.saver.failure != nil:
 		return widget.Keys{
-			widget.Bind("enter", "try again", s.saver.retry), widget.Act("x", "give it up", s.giveUp), widget.Bind("q", "quit", screen.Back),
+			widget.Bind("enter", "try again", s.saver.retry), widget.Act("x", "give it up", s.giveUp), widget.Bind("q", s.closing(), screen.Back),
 		}
 	case !s.started:
 	case s.pause != nil:
-		keys = widget.Keys{widget.Act("enter", s.pause.goOn, func() { s.pause = nil; s.load() })}
+		keys = widget.Keys{widget.Act("enter", s.pause.goOn, func() { s.pause = s.pauseBefore(t, t); s.load() })}
 		if s.pause.offersResults {
 			keys = widget.Keys{s.resultsKey("enter r"), keys[0]}
 			keys[1].Keys = []string{"c"}
@@ -75,7 +83,7 @@ func (s *Screen) keys() widget.Keys {
 			move(backKeys, "back", blind.Back).If(t.CanGoBack),
 		}
 	}
-	return screen.WithHelp(keys, "quit")
+	return screen.WithHelp(keys, s.closing())
 }
 
 // carried is the key that left a card. While it is still held, it must not also dismiss the page that follows.

@@ -33,6 +33,8 @@ type Options struct {
 	Welcome string
 	// Warning is shown before the first card.
 	Warning string
+	// Revisions lists what has changed in the rubric since the round before this one opened.
+	Revisions func(round int) []string
 	// Break is how long a rater works between reminders to rest.
 	Break     time.Duration
 	Heartbeat time.Duration
@@ -59,6 +61,7 @@ type Screen struct {
 	form    answer.Form
 	lesson  *lesson
 	pause   *notice // shown in place of the card until the rater goes on
+	briefed int     // the round whose revisions have been offered
 	saver   saver
 	care    care
 

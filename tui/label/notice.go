@@ -3,6 +3,7 @@ package label
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jury/jury/internal/blind"
@@ -47,6 +48,9 @@ func (s *Screen) pauseBefore(was, turn blind.Turn) *notice {
 		return &notice{title: "Content warning", warns: true, goOn: "begin", paragraphs: []string{
 			o.Warning, "You may skip any item with s, and stop at any time with q.",
 		}}
+	case o.Revisions != nil && turn.Round > max(s.briefed, 1) && turn.Progress.Done == 0 && !turn.Practising:
+		s.briefed = turn.Round
+		return revisionNotice(o.Revisions(turn.Round))
 	case o.Break > 0 && s.care.worked >= o.Break:
 		worked := s.care.worked.Round(time.Minute)
 		s.care.worked = 0
@@ -59,6 +63,20 @@ func (s *Screen) pauseBefore(was, turn blind.Turn) *notice {
 		}}
 	}
 	return nil
+}
+
+// revisionNotice keeps a rater from going on by the rubric that they remember.
+func revisionNotice(changes []string) *notice {
+	const most = 6
+	if len(changes) == 0 {
+		return nil
+	}
+	if len(changes) > most {
+		changes = append(changes[:most-1:most-1], fmt.Sprintf("and %d more", len(changes)-most+1))
+	}
+	return &notice{title: "The rubric has changed since the last round", goOn: "begin", paragraphs: []string{
+		strings.Join(changes, "\n"), "On any item, e shows the question in full, with its examples.",
+	}}
 }
 
 // stageNotice says why there is no card.

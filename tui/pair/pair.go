@@ -55,6 +55,7 @@ type Screen struct {
 	changes <-chan struct{}
 	meeting blind.Meeting
 	warned  bool // of the study's content
+	ending  bool // the key that ends the session has been pressed once
 
 	lobby   lobby
 	booth   booth
@@ -99,6 +100,9 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 		return tea.Batch(s.follow(s.seat.Stay()), nextBeat())
 	case screen.Resumed:
 		return tea.Batch(s.follow(s.seat.Look()), s.stage().update(msg))
+	}
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.String() != endKey {
+		s.ending = false
 	}
 	s.notice().Dismiss(msg)
 	cmd := s.stage().update(msg)
@@ -172,7 +176,16 @@ func (s *Screen) leadKeys() widget.Keys {
 	m := &s.meeting
 	return widget.Keys{
 		s.move("ctrl+n", "skip this item, for everyone", s.seat.Next).If(m.Lead && m.Phase == blind.Voting).Quiet(),
-		widget.Act("ctrl+e", "end the session, for everyone", func() { s.try(s.seat.End()) }).If(m.Lead && m.Phase != blind.NoSession).Quiet(),
+		widget.Act(endKey, "end the session, for everyone", s.end).If(m.Lead && m.Phase != blind.NoSession).Quiet(),
+	}
+}
+
+const endKey = "ctrl+e"
+
+// end takes two presses: it cannot be undone, and many hands press this chord for the end of a line.
+func (s *Screen) end() {
+	if s.ending = !s.ending; !s.ending {
+		s.try(s.seat.End())
 	}
 }
 
@@ -207,6 +220,9 @@ func (s *Screen) View() string {
 	page.Crumbs = append([]string{s.Title, "pair"}, page.Crumbs...)
 	if m := &s.meeting; m.Position > 0 {
 		page.Corner = fmt.Sprintf("%s  %d/%d", s.roll(s.env.Theme), m.Position, m.Total)
+	}
+	if s.ending {
+		page.Status = s.env.Theme.Warn.Render(endKey + " again ends it for everyone")
 	}
 	return page.Render(s.env)
 }

@@ -83,11 +83,22 @@ func (t *table) keys() (own widget.Keys, leave widget.Key) {
 	case m.Phase == blind.Voting:
 		return slices.Concat(widget.Keys{t.revealKey()}, criteria, t.leadKeys()), t.leave()
 	}
-	next := t.move(">", "next", t.seat.Next)
+	again := t.move("v", "vote again", t.seat.Again)
+	next := t.move(">", "next", t.seat.Next).Means("go on to the next item, for everyone")
 	if m.Position == m.Total {
-		next.Help = "summary"
+		next.Help, next.About = "summary", ""
 	}
-	return slices.Concat(widget.Keys{next, t.move("v", "vote again", t.seat.Again)}, criteria, t.leadKeys()), t.leave()
+	if t.openElsewhere() { // or the group would go on, and leave it undiscussed
+		criteria[0].Minor, criteria[0].Help = false, "more to settle"
+		return slices.Concat(criteria, widget.Keys{next, again}, t.leadKeys()), t.leave()
+	}
+	return slices.Concat(widget.Keys{next, again}, criteria, t.leadKeys()), t.leave()
+}
+
+// openElsewhere reports whether the criterion shown is decided, and another still needs a decision.
+func (t *table) openElsewhere() bool {
+	open := func(topic blind.Topic) bool { return topic.Width > 0 && topic.Standing.Waiting() }
+	return !open(t.item.Topics[t.at]) && slices.ContainsFunc(t.item.Topics, open)
 }
 
 func (t *table) update(msg tea.Msg) tea.Cmd {

@@ -45,7 +45,7 @@ func (s *Screen) keys() widget.Keys {
 	open := widget.Act("enter", "open", func() { s.open(s.list.Cursor) }).If(len(s.queue) > 0)
 	switch {
 	case s.view == loading:
-		return screen.WithHelp(nil, "quit")
+		return screen.WithHelp(nil, s.env.Closing())
 	case s.view == theFixes:
 		cases := widget.Act("enter", "its cases", func() { f.cases = s.fixes[s.fixList.Cursor].Cases; s.refilter() }).If(len(s.fixes) > 0)
 		return discuss.WithHelp(append(s.fixList.Keys(len(s.fixes)), cases, proposals), widget.Act("q esc f", "queue", s.refilter))
@@ -56,13 +56,13 @@ func (s *Screen) keys() widget.Keys {
 		return widget.Act(key, help, func() { *field = after(*field, choices(s.agenda.Entries, of)); s.refilter() }).Quiet()
 	}
 	unblind := widget.Bind("U", "unblind", func() tea.Cmd { s.Unblind(); return s.load() }).If(s.Unblind != nil && s.agenda.Held > 0)
-	return screen.WithHelp(append(s.list.Keys(len(s.queue)), open, widget.Act("f", "what to fix", toFixes), proposals, unblind,
+	return screen.WithHelp(append(s.list.Keys(len(s.queue)), open, widget.Act("f", "what to fix", toFixes).Means("what to fix in the rubric, from the causes named so far"), proposals, unblind,
 		widget.Act("s", "show open, flagged, decided or all cases", func() { f.Show = after(f.show(), Shows); s.refilter() }).Quiet(),
 		cycle("c", "filter by criterion", &f.Criterion, criterionOf),
 		cycle("r", "filter by rater", &f.Rater, ratersOf),
 		cycle("n", "filter by round", &f.round, roundOf),
 		widget.Bind("ctrl+r", "read the labels again", s.load).Quiet(),
-	), "quit")
+	), s.env.Closing())
 }
 
 func (s *Screen) listPage() screen.Page {
@@ -134,8 +134,12 @@ func row(th *theme.Theme, e *blind.Entry, width int) string {
 	if width >= 60 {
 		cells = append(cells, th.Fit(e.Gap, 19))
 	}
-	cells = append(cells, th.Fit(discuss.Standing(th, *e), 11), th.Faint.Render(visible.Line(cmp.Or(e.Cause, strings.Join(e.Raters, ", ")))))
-	return strings.Join(cells, " ")
+	line := strings.Join(append(cells, th.Fit(discuss.Standing(th, *e), 11), ""), " ")
+	raters := visible.Line(strings.Join(e.Raters, ", "))
+	if len(e.Raters) > 1 && th.Width(line+raters) > width-2 { // the cursor takes two columns
+		raters = fmt.Sprintf("%d raters", len(e.Raters))
+	}
+	return line + th.Faint.Render(cmp.Or(visible.Line(e.Cause), raters))
 }
 
 func (s *Screen) fixBox(th *theme.Theme, width, height int) (widget.Box, []string) {

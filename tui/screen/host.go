@@ -159,7 +159,7 @@ func (h *Host) deliver(to *layer, msg tea.Msg) tea.Cmd {
 func (h *Host) push(s Screen) tea.Cmd {
 	ctx, cancel := context.WithCancel(h.ctx)
 	h.stack = append(h.stack, &layer{s, cancel})
-	return address(h.top(), s.Init(&Env{&h.terminal, ctx}))
+	return address(h.top(), s.Init(&Env{&h.terminal, ctx, len(h.stack) > 1}))
 }
 
 func (h *Host) popTo(size int) (err error) {

@@ -36,6 +36,16 @@ type Env struct {
 	*Terminal
 	// Context ends when the screen closes.
 	Context context.Context
+	// Nested is set if closing the screen uncovers another.
+	Nested bool
+}
+
+// Closing is what to call the key that closes the screen.
+func (e *Env) Closing() string {
+	if e.Nested {
+		return "back"
+	}
+	return "quit"
 }
 
 // BodyHeight is how many lines a Page has between its heading and its help line.

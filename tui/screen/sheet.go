@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -65,7 +66,7 @@ func HelpKey(keys widget.Keys) widget.Key {
 		var rows [][]string
 		for _, k := range keys {
 			if !k.Off && k.Help != "" {
-				rows = append(rows, []string{th.Accent.Render(k.Name()), k.Help})
+				rows = append(rows, []string{th.Accent.Render(k.Name()), cmp.Or(k.About, k.Help)})
 			}
 		}
 		return widget.Columns(th, "r", rows...)

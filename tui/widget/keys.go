@@ -14,9 +14,11 @@ type Key struct {
 	Keys  []string // as tea.KeyPressMsg spells them
 	Label string   // how help shows them; the first key by default
 	Help  string
+	About string // for the key reference, where Help is too short to explain it
 	Do    func() tea.Cmd
 	Off   bool // does nothing just now, and is not shown
 	Minor bool // in the key reference, but not on the help line
+	Vital bool // the last to be dropped from a full help line
 }
 
 // Bind makes a Key from names with spaces between them, as in "q esc".
@@ -37,6 +39,12 @@ func (k Key) As(label string) Key { k.Label = label; return k }
 
 // Quiet keeps the key off the help line.
 func (k Key) Quiet() Key { k.Minor = true; return k }
+
+// Means sets what the key reference says of the key.
+func (k Key) Means(about string) Key { k.About = about; return k }
+
+// Kept holds the key on the help line while others can make way.
+func (k Key) Kept() Key { k.Vital = true; return k }
 
 // Name is how help shows the key.
 func (k Key) Name() string {
@@ -68,9 +76,10 @@ func (keys Keys) Press(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 // Line is the help line. It drops whole entries to fit, from the end, but keeps the last two: help and quit.
 func (keys Keys) Line(th *theme.Theme, width int) string {
 	var entries []string
+	var vital []bool
 	for _, k := range keys {
 		if !k.Off && !k.Minor && k.Help != "" {
-			entries = append(entries, th.Accent.Render(k.Name())+" "+th.Faint.Render(k.Help))
+			entries, vital = append(entries, th.Accent.Render(k.Name())+" "+th.Faint.Render(k.Help)), append(vital, k.Vital)
 		}
 	}
 	for {
@@ -79,6 +88,9 @@ func (keys Keys) Line(th *theme.Theme, width int) string {
 			return line
 		}
 		drop := max(0, len(entries)-3)
-		entries = slices.Delete(entries, drop, drop+1)
+		if drop > 1 && vital[drop] {
+			drop--
+		}
+		entries, vital = slices.Delete(entries, drop, drop+1), slices.Delete(vital, drop, drop+1)
 	}
 }
