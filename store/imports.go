@@ -127,7 +127,7 @@ func (im *Import) AddItem(item *record.Item) error {
 // AddEvent queues an event, which may be on an item of this import. Its strings must not change afterwards.
 func (im *Import) AddEvent(e record.Event) error {
 	e.Import = im.record.Number
-	if e.Kind == record.KindLabel {
+	if e.Kind == record.KindLabel && !e.Undo {
 		im.record.Labels++
 	}
 	im.batch.events = append(im.batch.events, e)

@@ -25,6 +25,8 @@ type Label struct {
 
 	// What jury's own export adds; zero where a file does not say.
 	Round, Version int
+	NoRound        bool   // the file says so, as of a pair vote on an item that no round held
+	Withdrawn      bool   // after discussion, so that it stands only as the blind label
 	Informed       bool   // given after seeing others' answers, so not blind
 	Sided, Swapped bool   // whether the file says which response was on the left, and whether b was
 	Raw            string // a judge's whole reply

@@ -132,8 +132,9 @@ func (l *labelFields) pickExtras(p *picker) {
 		n, _ := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 16)
 		return int(n)
 	}
-	take("round", func(l *Label, text string) { l.Round = count(text) })
+	take("round", func(l *Label, text string) { l.Round, l.NoRound = count(text), text == "0" || text == "0.0" })
 	take("rubricversion", func(l *Label, text string) { l.Version = count(text) })
+	take("withdrawn", func(l *Label, text string) { l.Withdrawn = strings.EqualFold(text, "true") })
 	take("blind", func(l *Label, text string) {
 		l.Informed = strings.EqualFold(text, "false") || strings.EqualFold(text, "no") || text == "0"
 	})

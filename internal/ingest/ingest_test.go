@@ -85,7 +85,7 @@ func repeatRound(tx *store.Tx) error {
 	return errors.Join(tx.PutRound(round), tx.ExtendRound(&next, slots))
 }
 
-// labelAtRandom logs labels of every purpose, changes of mind and exposures, over three rounds.
+// labelAtRandom logs labels of every purpose, changes of mind, withdrawals and exposures, in three rounds and outside any.
 func labelAtRandom(t *testing.T, s *study.Study, random *rand.Rand) {
 	rubric, _ := s.Rubric()
 	answers := map[string][]string{
@@ -103,6 +103,12 @@ func labelAtRandom(t *testing.T, s *study.Study, random *rand.Rand) {
 				e.Swapped = c.Type == rubrics.Preference && random.IntN(2) == 0
 				if e.Purpose = record.Purpose(max(0, random.IntN(12)-8)); e.Purpose == record.Practice {
 					e.Target = c.Levels[0].Value
+				}
+				switch random.IntN(8) {
+				case 0:
+					e.Round = 0
+				case 1:
+					e.Undo, e.Value = true, rubrics.Value{}
 				}
 				if random.IntN(25) == 0 {
 					e = record.Event{Kind: record.KindExposure, Topic: record.SawLabels, Item: e.Item, Rater: e.Rater, Round: round}

@@ -29,18 +29,20 @@ type labelSet struct {
 
 type label struct {
 	question
-	item     record.ItemNo
-	previous int32 // on the same item
-	rater    string
-	value    rubrics.Value
-	round    int // as the file says; 0 if it does not
-	purpose  record.Purpose
-	informed bool
-	swapped  bool
-	note     string
-	intended string
-	duration time.Duration
-	time     time.Time
+	item      record.ItemNo
+	previous  int32 // on the same item
+	rater     string
+	value     rubrics.Value
+	round     int // as the file says; 0 if it does not
+	purpose   record.Purpose
+	noRound   bool
+	withdrawn bool
+	informed  bool
+	swapped   bool
+	note      string
+	intended  string
+	duration  time.Duration
+	time      time.Time
 }
 
 func newLabelSet(r *run) *labelSet {
@@ -79,8 +81,10 @@ func (set *labelSet) take(f *dataset.File, l *dataset.Label) error {
 		question: asked, item: no, rater: rater, value: value, round: l.Round, purpose: l.Purpose, informed: l.Informed,
 		swapped: l.Swapped && item.responses == 2, note: strings.Clone(l.Note), intended: strings.Clone(l.Intended), duration: l.Duration, time: l.Time,
 	}
+	// Other tools may count rounds from 0; only jury's own export has a rubric version too.
+	given.noRound, given.withdrawn = l.NoRound && l.Version > 0, l.Withdrawn
 	if set.run.source.Round > 0 {
-		given.round = set.run.source.Round
+		given.round, given.noRound = set.run.source.Round, false
 	}
 	set.put(given)
 	return nil
@@ -227,7 +231,13 @@ func (set *labelSet) writeOne(batch *store.Import, l *label, history *history) e
 	if e.Supersedes != 0 {
 		set.run.result.Changed++
 	}
-	if l.informed {
+	if l.withdrawn {
+		if err := batch.AddEvent(e); err != nil {
+			return err
+		}
+		e.Undo, e.Value, e.Duration = true, rubrics.Value{}, 0
+	}
+	if l.informed || l.withdrawn {
 		// An imported label counts as blind, so this one is logged as it first happened: after an exposure.
 		e.Source = record.FromTerminal
 		seen := record.Event{Kind: record.KindExposure, Source: record.FromImport, Topic: record.SawLabels, Item: l.item, Rater: l.rater, Round: round, Time: l.time}

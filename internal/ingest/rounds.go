@@ -66,7 +66,7 @@ func (p *roundPlan) prepare(r *run, ledger *record.Ledger, labels []label) error
 // place gives a label the round that its file names, or else the one in which its rater answered
 // that question before, or else the last to hold its item.
 func (p *roundPlan) place(l *label, earlier []record.Label) (int, error) {
-	if l.round > 0 {
+	if l.round > 0 || l.noRound {
 		return l.round, nil
 	}
 	holder, held := p.holder[l.item]

@@ -167,9 +167,9 @@ func (r *fileReader) addLabel(l *dataset.Label) error {
 	}
 	s := r.series[at]
 	rater, _ := r.raters.number(l.Rater)
-	if l.Round|l.Version != 0 || l.Informed || l.Sided || l.Duration != 0 || l.Note != "" || s.Details != nil {
+	if l.Round|l.Version != 0 || l.Informed || l.Withdrawn || l.Sided || l.Duration != 0 || l.Note != "" || s.Details != nil {
 		s.Details = append(padded(s.Details, s.count), Detail{
-			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Sided: l.Sided, Swapped: l.Swapped,
+			When: When{int32(l.Round), int32(l.Version)}, Informed: l.Informed, Replaced: l.Withdrawn, Sided: l.Sided, Swapped: l.Swapped,
 			Duration: l.Duration, Note: strings.Clone(l.Note),
 		})
 	}

@@ -182,3 +182,21 @@ func TestPracticeDoesNotTeachAnExcludedRatersSettlement(t *testing.T) {
 		t.Errorf("there is practice: %+v", turn)
 	}
 }
+
+func TestReviewShowsThatAnAnswerWasWithdrawn(t *testing.T) {
+	s := studytest.New(t, conditional, "", studytest.Items(1, ""))
+	for rater, fault := range map[string]string{"ana": "rude", "ben": "wrong"} {
+		r := sitDown(t, s, rater)
+		r.say("quality", "bad")
+		r.say("fault", fault)
+	}
+	for i, rater := range []string{"ana", "ben"} {
+		cases, err := review.For(s.As(rater), review.Filter{}, false)
+		studytest.Must(t, err)
+		c, err := cases.Relabel(blind.CaseKey{Item: 1, Criterion: "fault"}, voteOf(rubrics.Option("good"), rubrics.Value{}))
+		studytest.Must(t, err)
+		if len(c.Opinions) != 2 || c.Opinions[i].Blind.IsZero() || !c.Opinions[i].Now.IsZero() || c.Standing != blind.Reconciled {
+			t.Errorf("after %s withdrew, the case stands at %d with %+v", rater, c.Standing, c.Opinions)
+		}
+	}
+}

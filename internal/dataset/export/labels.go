@@ -21,6 +21,10 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 	if slices.ContainsFunc(ledger.Labels, func(l record.Label) bool { return l.Target != "" }) {
 		columns = append(columns, "practice_answer")
 	}
+	withdrawn := withdrawnLabels(ledger)
+	if len(withdrawn) > 0 {
+		columns = append(columns, "withdrawn")
+	}
 	return t.write(append(columns, modelColumns(ledger.Items)...), func(cells row, add func() error) error {
 		for _, label := range ledger.Labels {
 			item := ledger.Item(label.Item)
@@ -32,6 +36,9 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 			cells["time"] = table.String(label.Time.UTC().Format(time.RFC3339))
 			if label.Duration > 0 {
 				cells["seconds"] = table.JSON(strconv.FormatFloat(float64(label.Duration.Milliseconds())/1000, 'f', -1, 64))
+			}
+			if withdrawn[label.Seq] {
+				cells["withdrawn"] = table.JSON("true")
 			}
 			if label.Swapped {
 				cells["left"] = table.String(rubrics.B)
@@ -45,6 +52,28 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 		}
 		return nil
 	})
+}
+
+// withdrawnLabels finds the blind labels whose question ceased to apply after discussion: no later row replaces them.
+func withdrawnLabels(ledger *record.Ledger) map[record.Seq]bool {
+	type asking struct {
+		Answer
+		round   int
+		purpose record.Purpose
+	}
+	withdrawn, waiting := map[record.Seq]bool{}, map[asking]record.Seq{}
+	for _, label := range ledger.Labels {
+		if label.Blind && label.Current {
+			continue
+		}
+		key := asking{Answer{Item: label.Item, Criterion: criterionName(ledger, label), Who: label.Rater}, label.Round, label.Purpose}
+		if label.Current {
+			delete(withdrawn, waiting[key])
+		} else {
+			withdrawn[label.Seq], waiting[key] = true, label.Seq
+		}
+	}
+	return withdrawn
 }
 
 // currentCriterion is nil if the rubric has dropped the label's criterion, or changed its levels.
