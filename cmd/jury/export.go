@@ -131,17 +131,6 @@ func exportCommand(usual string, cmd *cobra.Command, write func(*study.Study, ex
 	return cmd
 }
 
-// textWidth is the same for every file and pipe, so that reports can be compared. A narrow terminal gets its own.
-func textWidth(stream any) int {
-	const least, usual = 40, 96
-	if file, ok := stream.(interface{ Fd() uintptr }); ok {
-		if width, _, err := term.GetSize(file.Fd()); err == nil && width >= least {
-			return min(width, usual)
-		}
-	}
-	return usual
-}
-
 func isTerminal(stream any) bool {
 	file, ok := stream.(interface{ Fd() uintptr })
 	return ok && term.IsTerminal(file.Fd())

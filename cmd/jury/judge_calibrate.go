@@ -63,7 +63,7 @@ the trend, and alerts if agreement is under the gate, the scores have shifted, o
 }
 
 func printBlocks(out io.Writer, blocks []report.Block) {
-	for _, line := range render.Lines(blocks, textWidth(out)) {
+	for _, line := range render.Lines(blocks, int(textWidth(out))) {
 		fmt.Fprintln(out, line)
 	}
 }

@@ -65,7 +65,7 @@ func TestCalibrateFitsTheCorrectionAndWritesItsFiles(t *testing.T) {
 	s.label(0, 100, "quality")
 	s.expect(0, "judge run --max-items 30", "60 calls")
 	s.expect(0, "judge calibrate --dry-run", "Would make 140 calls")
-	s.expect(0, "judge calibrate --gate", "140 calls, 60 finished before", "j can stand in for the raters", "slope 2.00 and intercept -3.00")
+	s.expect(0, "judge calibrate --gate", "140 calls, 60 finished before", "j can stand in for the raters", "slope 2.00 and intercept -3.00", "jury judge score FILE")
 
 	e, today := s.calibration(), s.verdicts()[0].Verdicts[0].Samples[0].Time
 	if !near(e.Correction.Slope, 2) || !near(e.Correction.Intercept, -3) || e.Size != 100 || e.Samples != 2 || e.Metrics.Pearson.Value != 1 || e.Metrics.MAE.Value != 0.6 ||
@@ -182,4 +182,18 @@ func TestCalibrateJudgesThatWereRunElsewhere(t *testing.T) {
 	if e := s.calibration(); e.Size != 974 || e.Metrics.Kappa.Value != 0.4929 || e.Metrics.Accuracy.Value != 0.7156 || e.Correction != nil {
 		t.Errorf("%s", s.read(calibrate.ConfigFile))
 	}
+}
+
+func TestCalibrateEndsWithEachCriterionsAnswer(t *testing.T) {
+	t.Parallel()
+	rubric := fivePointRubric + "  - {id: tone, type: scale, levels: [1, 2, 3, 4, 5]}\n"
+	s := newJudged(t, rubric, numberedItems(0, 100))
+	s.label(0, 100, "quality", "tone")
+	rows := "item,judge,criterion,value\n"
+	for n := range 100 {
+		rows += fmt.Sprintf("i%d,j,quality,%d\ni%[1]d,j,tone,%[3]d\n", n, trueScore(n), 6-trueScore(n))
+	}
+	s.write("verdicts.csv", rows)
+	s.expect(0, "import verdicts verdicts.csv")
+	s.expect(0, "judge calibrate", "Quality    ✓ yes", "Tone       ✗ no", "jury judge align")
 }

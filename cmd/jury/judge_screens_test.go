@@ -88,7 +88,7 @@ func TestJudgesScreenFollowsThePhases(t *testing.T) {
 	s.labelRound("cy", trueLabel)
 	step(term, "R", "up to 120 calls")
 	step(term, "esc", "● report")
-	step(term, "c", "j can stand in for the raters", "drawn in strata")
+	step(term, "c", "Pearson r 1.00 clears", "drawn in strata") // whether 30 items are enough to be sure depends on the draw
 	step(term, "q", "● completed", "gate")
 	step(term, "h", s.calibration().Next)
 	if s.read("study.yaml") != settings || strings.Contains(term.Raw(), "127.0.0.1") {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/jury/jury/internal/problem"
@@ -17,6 +18,7 @@ import (
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/wholefile"
 	"github.com/jury/jury/metrics"
+	"github.com/jury/jury/tui/screen"
 )
 
 func init() { register(groupResults, reportCommand) }
@@ -111,6 +113,9 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 	}
 	write := func(out io.Writer) error { return format.Write(out, r, format.Disagreements) }
 	if f.output == "" || f.output == "-" {
+		if format.Name == "text" {
+			format.Write = textWidth(cmd.OutOrStdout()).Write
+		}
 		err = write(cmd.OutOrStdout())
 	} else if err = wholefile.Write(f.output, write); err == nil {
 		printLines(cmd, []string{"Wrote " + f.output})
@@ -125,6 +130,16 @@ func (f *reportFlags) run(cmd *cobra.Command, path string) error {
 		return gateFailure(r)
 	}
 	return nil
+}
+
+// textWidth is the usual one, but on a terminal too narrow for it.
+func textWidth(stream io.Writer) render.Columns {
+	if file, ok := stream.(*os.File); ok {
+		if width, _, err := term.GetSize(file.Fd()); err == nil && width >= screen.MinWidth {
+			return min(render.Columns(width), render.UsualColumns)
+		}
+	}
+	return render.UsualColumns
 }
 
 func isSameFile(a, b string) bool {

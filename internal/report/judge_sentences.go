@@ -212,7 +212,7 @@ func (j *Judge) Caveats() (out []string) {
 	}
 	add(j.LeftOut.NoConsensus, "Left out for want of a consensus: %s. Those are the hard ones, so this flatters the judge.")
 	add(j.LeftOut.Examples, "Left out as examples in the rubric that it was shown: %s.")
-	add(j.LeftOut.Tuning, "Left out as the part that its prompt was tuned on: %s.")
+	add(j.LeftOut.Tuning, "Left out as the half that its prompt was tuned on: %s.")
 	add(j.LeftOut.OutsideSample, "Left out as labeled outside the sample that was drawn for it: %s.")
 	add(j.Informed, "On %s, the consensus has labels given after seeing others' answers or a verdict.")
 	if j.Weighted {

@@ -17,6 +17,9 @@ import (
 	"github.com/jury/jury/tui/widget"
 )
 
+// place heads every screen of the tuning.
+const place = "align"
+
 // Source is what the screen tunes. Calls come one at a time.
 type Source interface {
 	State() (*tuning.State, error)
@@ -141,20 +144,21 @@ func (s *Screen) keys() widget.Keys {
 
 func (s *Screen) run(v *tuning.Version) (screen.Screen, error) {
 	plan, err := s.source.Plan(v, false)
-	return &judges.Run{Title: name(v.Number) + " on the tuning half", Plan: plan, Then: func() (screen.Screen, error) { return nil, nil }}, err
+	return &judges.Run{Place: place, Title: name(v.Number) + " on the tuning half", Plan: plan, Then: func() (screen.Screen, error) { return nil, nil }}, err
 }
 
 func (s *Screen) consult(v *tuning.Version) screen.Screen {
 	title := name(v.Number) + " on the held-out half"
 	return &judges.Confirm{
+		Place:    place,
 		Question: "Consult the held-out labels on " + name(v.Number) + "?",
 		Detail: fmt.Sprintf("They give the figure to report, and have been consulted %s. Every look is counted, so keep them for a version that you mean to use.",
 			report.Count(s.state.Consulted, "time")),
 		Do: func() (screen.Screen, error) {
 			plan, err := s.source.Plan(v, true)
-			return &judges.Run{Title: title, Plan: plan, Then: func() (screen.Screen, error) {
+			return &judges.Run{Place: place, Title: title, Plan: plan, Then: func() (screen.Screen, error) {
 				blocks, err := s.source.Consult(v)
-				return results.Page("align", title, blocks), err
+				return results.Page(place, title, blocks), err
 			}}, err
 		},
 	}
@@ -162,6 +166,7 @@ func (s *Screen) consult(v *tuning.Version) screen.Screen {
 
 func (s *Screen) adopt(v *tuning.Version) screen.Screen {
 	return &judges.Confirm{
+		Place:    place,
 		Question: "Write " + name(v.Number) + " into study.yaml?",
 		Detail: fmt.Sprintf("It replaces the prompt of %s, on every criterion that this judge is asked, and its examples for %s. Run jury judge calibrate afterwards.",
 			s.state.Judge, s.state.Criterion.ID),

@@ -16,9 +16,9 @@ import (
 
 func (s *Screen) crumbs(more ...string) []string {
 	if s.state == nil {
-		return []string{"align"}
+		return []string{place}
 	}
-	return append([]string{"align", s.state.Judge, s.state.Criterion.Title()}, more...)
+	return append([]string{place, s.state.Judge, s.state.Criterion.Title()}, more...)
 }
 
 // View implements screen.Screen.

@@ -1,6 +1,8 @@
 package judges
 
 import (
+	"cmp"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/jury/jury/tui/prose"
@@ -12,6 +14,8 @@ import (
 // Confirm is a screen that asks before a step that others will notice.
 type Confirm struct {
 	Question, Detail string
+	// Place heads the screen; it is "judges" if empty.
+	Place string
 	// Do takes the step. Its screen takes the place of this one; nil goes back.
 	Do func() (screen.Screen, error)
 
@@ -42,7 +46,7 @@ func (c *Confirm) Update(msg tea.Msg) tea.Cmd {
 func (c *Confirm) View() string {
 	th, width := c.env.Theme, min(TextWidth(c.env), 66)
 	text := append(append(widget.Styled(theme.Bold, prose.Wrap(th, c.Question, width)), ""), prose.Wrap(th, c.Detail, width)...)
-	return screen.Page{Crumbs: []string{"judges"}, Body: widget.Center(th, text, c.env.Width, c.env.BodyHeight()), Keys: c.keys()}.Render(c.env)
+	return screen.Page{Crumbs: []string{cmp.Or(c.Place, "judges")}, Body: widget.Center(th, text, c.env.Width, c.env.BodyHeight()), Keys: c.keys()}.Render(c.env)
 }
 
 // Open is a command that makes a screen, which may take a while, and shows it or what went wrong.

@@ -1,6 +1,7 @@
 package judges
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 
 // Run is a screen that says what a plan will cost, carries it out once that is agreed to, and says how it went.
 type Run struct {
+	Place string // heads the screen; it is "judges" if empty
 	Title string
 	Plan  *judge.Plan
 	// Then, if set, runs after a plan that reached its end. Its screen takes the place of this one; nil goes back.
@@ -137,7 +139,7 @@ func (r *Run) View() string {
 		}
 	}
 	body := widget.Indent("  ", r.scroll.View(lines, r.env.BodyHeight()))
-	return screen.Page{Crumbs: []string{"judges", r.Title}, Body: body, Keys: r.keys(), Status: r.scroll.Note(th)}.Render(r.env)
+	return screen.Page{Crumbs: []string{cmp.Or(r.Place, "judges"), r.Title}, Body: body, Keys: r.keys(), Status: r.scroll.Note(th)}.Render(r.env)
 }
 
 // TextWidth is the width of a page's text, within its margins.

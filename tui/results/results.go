@@ -193,7 +193,7 @@ func (s *Screen) Update(msg tea.Msg) (cmd tea.Cmd) {
 
 func (s *Screen) keys() widget.Keys {
 	if s.report == nil {
-		return screen.WithHelp(nil, "quit")
+		return screen.WithHelp(nil, s.env.Closing())
 	}
 	if s.confirms {
 		return widget.Keys{widget.Bind("y", "unblind", func() tea.Cmd { return s.read(true) }), {Label: "any other key", Help: "stay blind"}}
@@ -225,7 +225,7 @@ func (s *Screen) keys() widget.Keys {
 	for i := range s.tabs {
 		keys = append(keys, widget.Act(strconv.Itoa(i+1), "", func() { s.tab = i }))
 	}
-	return screen.WithHelp(keys, "quit")
+	return screen.WithHelp(keys, s.env.Closing())
 }
 
 func (s *Screen) moreFigures() tea.Cmd {

@@ -24,7 +24,7 @@ type Format struct {
 // Formats lists the formats, the default first.
 func Formats() []Format {
 	return []Format{
-		{"text", []string{".txt"}, 10, writeText},
+		{"text", []string{".txt"}, 10, UsualColumns.Write},
 		{"json", []string{".json"}, math.MaxInt, func(w io.Writer, r *report.Report, n int) error { return r.WriteJSON(w, n) }},
 		{"markdown", []string{".md"}, 10, writeMarkdown},
 		{"html", []string{".htm"}, 1000, writeHTML},

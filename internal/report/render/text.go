@@ -9,10 +9,15 @@ import (
 	"github.com/jury/jury/internal/visible"
 )
 
-// textWidth is the same for every terminal and pipe, so that reports can be compared.
-const textWidth = 96
+// Columns is the width of a text.
+type Columns int
 
-func writeText(w io.Writer, r *report.Report, disagreements int) error {
+// UsualColumns is the same for every file and pipe, so that reports can be compared.
+const UsualColumns Columns = 96
+
+// Write writes a report as text of this width.
+func (columns Columns) Write(w io.Writer, r *report.Report, disagreements int) error {
+	textWidth := int(columns)
 	parts := outline(r, report.Depth{Rows: 15, HeatMaps: 3})
 	if err := withCases(parts, disagreements); err != nil {
 		return err
