@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -145,9 +145,17 @@ func (s *Store) Reindex() error {
 				}
 			}
 		}
+		state, err := tx.importState()
+		if err != nil {
+			return err
+		}
+		swept := slices.Index(state.published(), false) // only such an import leaves gaps in the log
 		return logBucket.scan(tx, nil, func(key, content []byte) (bool, error) {
-			for len(tx.index.marks)+1 < keyNumber(key) { // the gaps that a swept import left
-				if err := tx.addMark(&record.Event{Import: math.MaxInt32}); err != nil {
+			for len(tx.index.marks)+1 < keyNumber(key) {
+				if swept < 0 {
+					return false, damaged(tx.path, "event %d is missing", len(tx.index.marks)+1)
+				}
+				if err := tx.addMark(&record.Event{Import: swept}); err != nil {
 					return false, err
 				}
 			}

@@ -63,6 +63,16 @@ func (s *Store) run(mode access, fn func(*Tx) error) error {
 	return err
 }
 
+// read is View without the index, so that it need not wait for this process's other readers.
+func (s *Store) read(fn func(*Tx) error) error {
+	unlock, err := s.lock(reading)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return transact(s.path, reading, fn)
+}
+
 func (s *Store) lockPath() string { return s.path + ".lock" }
 
 // lock queues in the kernel; bbolt's own lock polls, which lets busy writers starve each other.

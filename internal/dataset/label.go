@@ -82,10 +82,15 @@ func (l *Label) Ambiguity(c *rubrics.Criterion) error {
 		return nil
 	}
 	if _, err := c.Parse(l.Thousands); err == nil {
-		return problem.New("%s could be %s or a fraction", l.Value, l.Thousands).At(l.File, l.Line).
-			Fix("write numbers without a thousands separator, and give a fraction a fourth decimal")
+		return l.Ambiguous()
 	}
 	return nil
+}
+
+// Ambiguous is the error that Ambiguity gives.
+func (l *Label) Ambiguous() error {
+	return problem.New("%s could be %s or a fraction", l.Value, l.Thousands).At(l.File, l.Line).
+		Fix("write numbers without a thousands separator, and give a fraction a fourth decimal")
 }
 
 // Thousands reads 1,200 as 1200, given the separators to look for. For any other shape of text it gives "".

@@ -188,7 +188,7 @@ func (s *fileSeries) code(l *dataset.Label) int32 {
 	}
 	code, known := s.codes[l.Value]
 	if !known {
-		first := dataset.Label{File: l.File, Line: l.Line, Value: strings.Clone(l.Value)}
+		first := dataset.Label{File: l.File, Line: l.Line, Value: strings.Clone(l.Value), Thousands: l.Thousands}
 		code = int32(len(s.firsts))
 		s.codes[first.Value], s.firsts = code, append(s.firsts, first)
 	}
@@ -230,6 +230,12 @@ func (r *fileReader) chooseCriterion(s *fileSeries, assumed *assumptions) (err e
 		s.Criterion.ID = id
 	case r.Rubric == nil:
 		s.Criterion, err = assumed.infer(id, withJudged(id, s.firsts, r.judged(s.id)))
+		// Beside values in the hundreds, 1,200 may well be the largest of them.
+		if at := slices.IndexFunc(s.firsts, func(l dataset.Label) bool { return l.Thousands != "" }); at >= 0 && s.Criterion != nil {
+			if span := s.Criterion.Range; span != nil && span.Max > 100 {
+				return s.firsts[at].Ambiguous()
+			}
+		}
 	case s.id == "" && len(r.Rubric.Criteria) == 1:
 		s.Criterion = &r.Rubric.Criteria[0]
 	default:

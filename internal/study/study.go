@@ -132,6 +132,7 @@ func (s *Study) Ledger() (*record.Ledger, error) {
 	if err := s.releaseExpired(); err != nil {
 		return nil, err
 	}
+	defer pauseCollector()()
 	snapshot, err := s.Store.Snapshot()
 	if err != nil {
 		return nil, err

@@ -60,7 +60,14 @@ func Decode[T any](f File, into *T) error {
 	line := placed.GetToken().Position.Line
 	var mistyped *yaml.TypeError
 	var unknown *yaml.UnknownFieldError
-	switch {
+	lines := strings.Split(f.Text, "\n")
+	switch text := lines[max(0, min(line, len(lines))-1)]; {
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		return problem.New("this line is a Markdown fence").At(f.Name, line).Fix("delete it, and the one at the end")
+	case strings.ContainsRune(text, '\u00a0'):
+		return problem.New("this line has a no-break space, as text copied from a page may").At(f.Name, line).Fix("type its spaces again")
+	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
+		return problem.New("this line is indented with a tab").At(f.Name, line).Fix("indent with spaces")
 	case errors.As(err, &mistyped):
 		return problem.New("%q is the wrong kind of value here", placed.GetToken().Value).At(f.Name, line).
 			Fix("this key takes a value of type %s", mistyped.DstType.Kind())
