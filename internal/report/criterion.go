@@ -98,7 +98,7 @@ func (r *Report) measure(s *Series, of kind) *Criterion {
 func (r *Report) tables(s *Series, in scope) (blind, current *table) {
 	blind = r.tabulate(s, in, true)
 	for row := range s.Details {
-		if d := &s.Details[row]; (d.Informed || d.Replaced) && in.covers(d.When) && in.has(s.Rows[row].Item) {
+		if d := &s.Details[row]; (d.Informed || d.ended(in)) && in.covers(d.When) && in.has(s.Rows[row].Item) {
 			return blind, r.tabulate(s, in, false)
 		}
 	}

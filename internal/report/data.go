@@ -85,13 +85,17 @@ type Row struct{ Item, Rater, Level int32 }
 // Detail is how a label was given.
 type Detail struct {
 	When
-	Replaced bool // or withdrawn: it stands only as the blind label
-	Informed bool // after seeing others' labels, so not blind
-	Sided    bool // Swapped is known
-	Swapped  bool
-	Duration time.Duration
-	Note     string
+	Replaced  bool // or withdrawn: it stands only as the blind label
+	Overtaken bool // its question does not apply by the rater's answers in a later round
+	Informed  bool // after seeing others' labels, so not blind
+	Sided     bool // Swapped is known
+	Swapped   bool
+	Duration  time.Duration
+	Note      string
 }
+
+// ended reports whether the label is no longer its rater's word, within a scope.
+func (d *Detail) ended(in scope) bool { return d.Replaced || d.Overtaken && in.When == When{} }
 
 // When is a round and a rubric version. Zero is unknown or, in a filter, any.
 type When struct{ Round, Version int32 }

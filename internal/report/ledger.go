@@ -31,6 +31,7 @@ func FromLedger(name string, l *record.Ledger) *Data {
 			r.data.Collected = true
 		}
 	}
+	outdated := overtaken(l)
 	for _, s := range r.series {
 		s.Rows, s.Details = make([]Row, 0, s.count), make([]Detail, 0, s.count)
 	}
@@ -38,7 +39,8 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		if s := r.seriesOf(label.Event); s != nil && label.Purpose == record.Work {
 			s.Rows = append(s.Rows, Row{int32(label.Item) - 1, r.rater(label.Rater), s.code(label.Value)})
 			s.Details = append(s.Details, Detail{
-				When: whenOf(label.Event), Informed: !label.Blind, Replaced: !label.Current, Duration: label.Duration, Note: label.Note,
+				When: whenOf(label.Event), Informed: !label.Blind, Replaced: !label.Current, Overtaken: outdated[label.Event],
+				Duration: label.Duration, Note: label.Note,
 				Sided: label.Source != record.FromImport || importsSided, Swapped: label.Swapped,
 			})
 		}

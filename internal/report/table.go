@@ -26,7 +26,7 @@ type table struct {
 func (r *Report) tabulate(s *Series, in scope, blindOnly bool) *table {
 	takes := func(row int) bool {
 		d := s.detail(row)
-		return in.has(s.Rows[row].Item) && in.covers(d.When) && (blindOnly && !d.Informed || !blindOnly && !d.Replaced)
+		return in.has(s.Rows[row].Item) && in.covers(d.When) && (blindOnly && !d.Informed || !blindOnly && !d.ended(in))
 	}
 	all := s.Details == nil && in.items == nil && in.When == When{}
 	// A counting sort by item: next holds each item's count, then where its next label goes.

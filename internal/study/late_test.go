@@ -10,6 +10,7 @@ import (
 	"github.com/jury/jury/internal/ingest"
 	"github.com/jury/jury/internal/pair"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/review"
 	"github.com/jury/jury/internal/rounds"
 	"github.com/jury/jury/internal/studytest"
@@ -197,6 +198,23 @@ func TestReviewShowsThatAnAnswerWasWithdrawn(t *testing.T) {
 		studytest.Must(t, err)
 		if len(c.Opinions) != 2 || c.Opinions[i].Blind.IsZero() || !c.Opinions[i].Now.IsZero() || c.Standing != blind.Reconciled {
 			t.Errorf("after %s withdrew, the case stands at %d with %+v", rater, c.Standing, c.Opinions)
+		}
+	}
+}
+
+func TestARepeatRoundEndsAnAnswerWhoseQuestionNoLongerApplies(t *testing.T) {
+	s := studytest.New(t, conditional, "", studytest.Items(1, ""))
+	r := sitDown(t, s, "ana")
+	r.say("quality", "bad")
+	r.say("fault", "rude")
+	_, err := rounds.New(s.As(""), rounds.Plan{Repeat: true})
+	studytest.Must(t, err)
+	sitDown(t, s, "ana").say("quality", "good")
+	for round, want := range []int{0, 1} { // all rounds, then the first alone
+		built, err := report.Build(report.FromLedger("", studytest.Ledger(t, s)), report.Options{Settings: *s.Settings(), Filter: report.Filter{Round: round}})
+		studytest.Must(t, err)
+		if got := built.Criterion("fault").Consensus.Items; got != want {
+			t.Errorf("with round %d, %d items have a fault, want %d", round, got, want)
 		}
 	}
 }

@@ -113,7 +113,7 @@ func (s *step) append(e record.Event) error {
 	if s.at.item == 0 || s.stage != blind.Working {
 		return errNoCard
 	}
-	e.Item, e.Purpose, e.Swapped, e.Round, e.Version, e.Time = s.at.item, s.at.purpose, s.swapped, s.seat.round, s.seat.version, s.now
+	e.Item, e.Purpose, e.Swapped, e.Round, e.Version, e.Time = s.at.item, s.at.purpose, s.swapped, s.seat.round, s.version, s.now
 	if e.Kind == record.KindLabel && e.Version != s.config.version {
 		retired, err := Retired(s.tx, e.Version)
 		if err != nil {

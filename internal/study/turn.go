@@ -23,7 +23,7 @@ func (s *step) turn() (deal func() blind.Turn, err error) {
 	}
 	s.prompt, s.swapped = item.Slot().Prompt, s.swapped && len(item.Responses) > 1
 	if !s.replaced() { // a new round's levels are not for an old round's card
-		s.criteria, s.seat.version = s.rubric.For(len(item.Responses)), s.config.version
+		s.criteria, s.version = s.rubric.For(len(item.Responses)), s.config.version
 	}
 	if len(s.criteria) == 0 {
 		return nil, errNoCriteria(len(item.Responses))
