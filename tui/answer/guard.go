@@ -24,6 +24,9 @@ type guard struct {
 	held      bool // the last press repeats the one before
 	mayBeHeld bool // it may be a held key's first repeat
 	burstCard int  // the card on which its burst began
+	// mayBeBurst is set if the last press came soon after one on the card before. Gaps are measured as keys
+	// are handled, so a busy machine can open one in the middle of a burst.
+	mayBeBurst bool
 
 	deferred func() tea.Cmd
 	presses  int
@@ -37,7 +40,10 @@ type deferralOver struct {
 // note takes in a press, and settles any action that was waiting to see what came next.
 func (g *guard) note(msg tea.KeyPressMsg, now time.Time) tea.Cmd {
 	gap, same := now.Sub(g.pressed), msg.String() == g.key
-	if gap >= burstGap {
+	if gap < burstGap && g.mayBeBurst { // it was one
+		g.deferred, g.burstCard = nil, g.card-1
+	}
+	if g.mayBeBurst = gap >= burstGap && gap < repeatGap && g.burstCard != g.card; gap >= burstGap {
 		g.held, g.burstCard = msg.IsRepeat || same && gap < repeatGap, g.card
 	}
 	g.mayBeHeld = same && gap >= shortestDelay && gap <= longestDelay
@@ -58,12 +64,12 @@ func (g *guard) settle() tea.Cmd {
 }
 
 // allow runs the action of the last press unless that was no choice of the rater's.
-// An action that leaves the card waits a moment if a held key may be about to show itself.
+// An action that leaves the card waits a moment if a held key or a burst may be about to show itself.
 func (g *guard) allow(leavesCard bool, act func() tea.Cmd) tea.Cmd {
 	switch {
 	case g.held || g.burstCard != g.card:
 		return nil
-	case g.mayBeHeld && leavesCard:
+	case (g.mayBeHeld || g.mayBeBurst) && leavesCard:
 		g.deferred = act
 		over := deferralOver{g, g.presses}
 		return tea.Tick(repeatGap, func(time.Time) tea.Msg { return over })

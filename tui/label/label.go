@@ -165,9 +165,10 @@ func (s *Screen) take(turn blind.Turn) tea.Cmd {
 	switch {
 	case first || turn.Serial != was.Serial:
 		s.lesson, s.pause = nil, nil
-		if turn.Stage == blind.Coaching {
+		switch turn.Stage {
+		case blind.Coaching:
 			s.lesson = newLesson(turn)
-		} else if turn.Stage == blind.Working {
+		case blind.Working:
 			s.pause = s.pauseBefore(was, turn)
 			s.load()
 		}
