@@ -131,7 +131,7 @@ func (f *Form) Update(msg tea.Msg, own widget.Keys) tea.Cmd {
 		return nil
 	case tea.KeyPressMsg:
 		f.countTime()
-		settled = f.guard.note(msg, time.Now())
+		settled = f.guard.note(msg, time.Now(), f.locked)
 	case tea.MouseMsg, screen.Resumed:
 		f.countTime()
 	}

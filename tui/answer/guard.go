@@ -15,6 +15,8 @@ const (
 	longestDelay  = 700 * time.Millisecond
 )
 
+const pasteOverrun = 2
+
 // guard keeps a held key or a paste from running through the queue.
 type guard struct {
 	key     string
@@ -27,6 +29,8 @@ type guard struct {
 	// mayBeBurst is set if the last press came soon after one on the card before. Gaps are measured as keys
 	// are handled, so a busy machine can open one in the middle of a burst.
 	mayBeBurst bool
+	// overrun counts the keys of this burst that came after its card had gone. Once it is plainly a paste, only a long pause ends it.
+	overrun int
 
 	deferred func() tea.Cmd
 	presses  int
@@ -38,13 +42,18 @@ type deferralOver struct {
 }
 
 // note takes in a press, and settles any action that was waiting to see what came next.
-func (g *guard) note(msg tea.KeyPressMsg, now time.Time) tea.Cmd {
+func (g *guard) note(msg tea.KeyPressMsg, now time.Time, cardGone bool) tea.Cmd {
 	gap, same := now.Sub(g.pressed), msg.String() == g.key
+	if g.overrun >= pasteOverrun && gap < longestDelay {
+		gap = 0
+	}
 	if gap < burstGap && g.mayBeBurst { // it was one
 		g.deferred, g.burstCard = nil, g.card-1
 	}
 	if g.mayBeBurst = gap >= burstGap && gap < repeatGap && g.burstCard != g.card; gap >= burstGap {
-		g.held, g.burstCard = msg.IsRepeat || same && gap < repeatGap, g.card
+		g.held, g.burstCard, g.overrun = msg.IsRepeat || same && gap < repeatGap, g.card, 0
+	} else if cardGone || g.burstCard != g.card {
+		g.overrun++
 	}
 	g.mayBeHeld = same && gap >= shortestDelay && gap <= longestDelay
 	g.key, g.pressed = msg.String(), now

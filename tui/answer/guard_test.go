@@ -7,24 +7,35 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-func TestAStallInABurstDoesNotAnswerTheNextCard(t *testing.T) {
+func TestWhichPressesAnswer(t *testing.T) {
 	for name, c := range map[string]struct {
-		gaps    []time.Duration // before each press after the first
-		answers int
+		keys string
+		gaps []int // milliseconds before each key but the first; the last gap repeats
+		want string
 	}{
-		"a stall in a burst": {[]time.Duration{20 * time.Millisecond, 0, 0}, 1},
-		"a quick finger":     {[]time.Duration{20 * time.Millisecond}, 2},
-		"an ordinary pace":   {[]time.Duration{time.Second, time.Second}, 3},
+		"typing":                {"1234", []int{400}, "1234"},
+		"one key, with thought": {"333", []int{900}, "333"},
+		"one key, briskly":      {"333", []int{300}, "333"},
+		"a held key":            {"33333333", []int{500, 33}, "3"},
+		"a paste":               {"12345123", []int{0}, "1"},
+		"a stall early in one":  {"12345123", []int{40, 0}, "1"},
+		"a stall late in one":   {"12345", []int{0, 0, 0, 300}, "1"},
+		"a key after a paste":   {"12345", []int{0, 0, 0, 900}, "15"},
 	} {
 		var g guard
-		now := time.Now()
-		for i, gap := range append([]time.Duration{0}, c.gaps...) {
-			now = now.Add(gap)
-			g.note(tea.KeyPressMsg{Code: rune('1' + i)}, now)
-			g.allow(true, func() tea.Cmd { g.card++; return nil })
+		now, got := time.Now(), ""
+		for i, key := range c.keys {
+			if i > 0 {
+				gap := time.Duration(c.gaps[min(i, len(c.gaps))-1]) * time.Millisecond
+				if now = now.Add(gap); gap >= repeatGap {
+					g.settle() // its timer has run out
+				}
+			}
+			g.note(tea.KeyPressMsg{Code: key, Text: string(key)}, now, false)
+			g.allow(true, func() tea.Cmd { got += string(key); g.card++; return nil })
 		}
-		if g.settle(); g.card != c.answers {
-			t.Errorf("%s answered %d cards, want %d", name, g.card, c.answers)
+		if g.settle(); got != c.want {
+			t.Errorf("%s: answered %q, want %q", name, got, c.want)
 		}
 	}
 }
