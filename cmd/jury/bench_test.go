@@ -46,6 +46,9 @@ func (ts *timings) report(b *testing.B, unit string) {
 	b.ReportMetric(ts.median(), unit)
 }
 
+// pauseLikeAPerson keeps a key from being taken for part of a paste, and lands it at any point of a frame.
+func pauseLikeAPerson() { time.Sleep(120*time.Millisecond + rand.N(10*time.Millisecond)) }
+
 // BenchmarkLabeling times the first item from the start of the process, and the next from a key, saved.
 func BenchmarkLabeling(b *testing.B) {
 	useRealBinary(b)
@@ -60,7 +63,7 @@ func BenchmarkLabeling(b *testing.B) {
 					term.Wait("Rubric", "quit")
 				})
 				for key := range 20 {
-					time.Sleep(20*time.Millisecond + time.Duration(key)*time.Millisecond) // at every point of a frame
+					pauseLikeAPerson()
 					progress := fmt.Sprintf(" %d/%d", (key+1)/s.criteria, s.items)
 					before := term.Text()
 					next.of(func() {
@@ -117,13 +120,13 @@ func runQuietly(b *testing.B, dir string, args ...string) {
 }
 
 // screens are opened by a key of the home screen, and have keys that each change what is shown.
-var screens = []struct{ name, opener, shows, keys string }{
-	{"label", "l", "Rubric", "z z e e ? ? f f"},
-	{"results", "r", "95% interval", "tab tab tab tab tab shift+tab shift+tab shift+tab shift+tab shift+tab"},
-	{"review", "v", "review", "? ?"},
-	{"rounds", "o", "round", "? ?"},
-	{"pair", "p", "pair", "? ?"},
-	{"judges", "g", "judge", "? ?"},
+var screens = []struct{ name, rater, opener, shows, keys string }{
+	{"label", "fresh", "l", "Rubric", "z z e e ? ? f f down up"},
+	{"results", "r0", "r", "95% interval", "tab tab tab tab tab shift+tab shift+tab shift+tab shift+tab shift+tab"},
+	{"review", "r0", "v", "● open", "down enter right right left q"},
+	{"rounds", "r0", "o", "seed", "? ? n"},
+	{"pair", "r0", "p", "No session is open", "? ?"},
+	{"judges", "r0", "g", "setup", "? ?"},
 }
 
 // BenchmarkScreens times the home screen, each screen from there, and its slowest key, locally and over SSH.
@@ -133,20 +136,22 @@ func BenchmarkScreens(b *testing.B) {
 		b.Run(s.name, func(b *testing.B) {
 			dir := s.generate(b)
 			b.Run("local", func(b *testing.B) {
-				timeScreens(b, func() *termtest.Terminal { return atTerminal(b, dir, "--as", "lead") })
+				timeScreens(b, func(rater string) *termtest.Terminal { return atTerminal(b, dir, "--as", rater) })
 			})
 			b.Run("ssh", func(b *testing.B) {
 				opened, err := study.Open(dir)
 				studytest.Must(b, err)
 				server := sshtest.Serve(b, opened, app.Home)
-				key := server.Invite(b, "lead", true)
-				timeScreens(b, func() *termtest.Terminal { return termtest.Start(b, server.Command(b, "lead", "-i", key), 80, 24) })
+				keys := map[string]string{"fresh": server.Invite(b, "fresh", false), "r0": server.Invite(b, "r0", true)}
+				timeScreens(b, func(rater string) *termtest.Terminal {
+					return termtest.Start(b, server.Command(b, rater, "-i", keys[rater]), 80, 24)
+				})
 			})
 		})
 	}
 }
 
-func timeScreens(b *testing.B, start func() *termtest.Terminal) {
+func timeScreens(b *testing.B, start func(rater string) *termtest.Terminal) {
 	all := map[string]*timings{}
 	timed := func(name string, act func()) {
 		if all[name] == nil {
@@ -157,16 +162,14 @@ func timeScreens(b *testing.B, start func() *termtest.Terminal) {
 	for b.Loop() {
 		for _, s := range screens {
 			var term *termtest.Terminal
-			timed("home-open", func() { term = start(); term.Wait("enter open") })
+			timed("home-open", func() { term = start(s.rater); term.Wait("enter open") })
+			pauseLikeAPerson()
 			timed(s.name+"-open", func() {
 				term.Type(s.opener)
-				term.Until(s.name, func(screen string) bool {
-					heading, _, _ := strings.Cut(screen, "\n")
-					return !strings.Contains(screen, "l label") && strings.Contains(strings.ToLower(heading)+screen, s.shows) && strings.Contains(screen, "? help")
-				})
+				term.Until(s.name, func(screen string) bool { return !strings.Contains(screen, "l Label") && strings.Contains(screen, s.shows) })
 			})
 			for i, key := range strings.Fields(s.keys) {
-				time.Sleep(120*time.Millisecond + rand.N(10*time.Millisecond))
+				pauseLikeAPerson()
 				before := term.Styled()
 				timed(fmt.Sprint(s.name, "-key/", i), func() {
 					term.Type(termtest.Sequence(key))
