@@ -9,12 +9,12 @@ import (
 // An introduction is a sentence in which a model, or its system prompt, says what it is or who made it.
 // Cues find the candidates cheaply; only those meet a regular expression.
 
-var englishCues = newCueSet("i am ", "i'm ", "i’m ", "i was ", "i have been ", "i've been ", "my ", "as ", "you are ", "you're ", "call me ")
+var englishCues = []string{"i am ", "i'm ", "i’m ", "i was ", "i have been ", "i've been ", "my ", "as ", "you are ", "you're ", "call me "}
 
-var otherCues = newCueSet(
+var otherCues = []string{
 	"私は", "わたしは", "私の名前", "저는", "나는", "제 이름은", "我是", "我叫", "作为", "मैं ", "मेरा नाम",
 	"soy ", "je suis ", "ich bin ", "eu sou ", "sono ",
-)
+}
 
 const (
 	products = `chat ?gpt|gpt|claude|gemini|gemma|bard|palm|llama|mistral|mixtral|le chat|qwen|tongyi qianwen|deepseek|grok|` +
@@ -51,43 +51,42 @@ var compiled = sync.OnceValue(func() patterns {
 	}
 })
 
-func introductions(text, lower string) []Extent {
-	var found []Extent
-	add := func(at int, within []int) {
-		if within[0] >= 0 {
-			found = append(found, Extent{at + within[0], at + within[1]})
-		}
+// knownNames finds products and makers in a part of a text that starts at an offset.
+func knownNames(part string, at int) (found []Extent) {
+	for _, name := range compiled().known.FindAllStringIndex(part, -1) {
+		found = append(found, Extent{at + name[0], at + name[1]})
 	}
-	addKnown := func(at int, s string) {
-		for _, name := range compiled().known.FindAllStringIndex(s, -1) {
-			add(at, name)
-		}
-	}
-	englishCues.each(lower, func(cue string, at int) {
-		if !plausible(text, lower, cue, at) {
-			return
-		}
-		s := sentenceAt(text, at)
-		groups := compiled().described.FindStringSubmatchIndex(s)
-		for i := 2; i < len(groups); i += 2 {
-			add(at, groups[i:i+2])
-		}
-		// "As an AI, I can't browse Google" names no maker.
-		switch named := groups != nil && max(groups[2], groups[4], groups[6]) >= 0; {
-		case named || compiled().direct.MatchString(s):
-			addKnown(at, s)
-		case groups != nil:
-			addKnown(at, s[:groups[1]+len(basedOn(s[groups[1]:]))])
-		}
-	})
-	otherCues.each(lower, func(cue string, at int) {
-		s := sentenceAt(text, at)
-		name := compiled().known.FindStringIndex(s)
-		if name != nil && (name[0] <= len(cue)+len("、") || compiled().otherAI.MatchString(s) && speaksOfMaking(s)) {
-			addKnown(at, s)
-		}
-	})
 	return found
+}
+
+func englishIntroduction(text, lower, cue string, at int) (found []Extent) {
+	if !plausible(text, lower, cue, at) {
+		return nil
+	}
+	s := sentenceAt(text, at)
+	groups := compiled().described.FindStringSubmatchIndex(s)
+	for i := 2; i < len(groups); i += 2 {
+		if groups[i] >= 0 {
+			found = append(found, Extent{at + groups[i], at + groups[i+1]})
+		}
+	}
+	// "As an AI, I can't browse Google" names no maker.
+	switch {
+	case len(found) > 0 || compiled().direct.MatchString(s):
+		return append(found, knownNames(s, at)...)
+	case groups != nil:
+		return knownNames(s[:groups[1]+len(basedOn(s[groups[1]:]))], at)
+	}
+	return nil
+}
+
+func otherIntroduction(text, cue string, at int) []Extent {
+	s := sentenceAt(text, at)
+	name := compiled().known.FindStringIndex(s)
+	if name != nil && (name[0] <= len(cue)+len("、") || compiled().otherAI.MatchString(s) && speaksOfMaking(s)) {
+		return knownNames(s, at)
+	}
+	return nil
 }
 
 // plausible spares the regular expressions the commonest uses of the commonest cues.

@@ -14,7 +14,7 @@ const Placeholder = "[model]"
 type Extent struct{ Start, End int }
 
 // Masker hides a text's introductions of itself, and a study's distinctive model ids.
-type Masker struct{ ids []string }
+type Masker struct{ cues *cueSet }
 
 // NewMasker knows the models of a study.
 func NewMasker(models []string) *Masker {
@@ -28,7 +28,7 @@ func NewMasker(models []string) *Masker {
 		}
 	}
 	slices.Sort(ids)
-	return &Masker{slices.Compact(ids)}
+	return &Masker{newCueSet(slices.Concat(englishCues, otherCues, slices.Compact(ids))...)}
 }
 
 // distinctive tells "gpt-4o", "bart-dpr" and "PandaLM" from "base", "v2" and "fine-tuned".
@@ -53,7 +53,7 @@ func ordinary(word string) bool {
 func lowerASCII(s string) string {
 	lower := []byte(s)
 	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
+		if b-'A' <= 'Z'-'A' {
 			lower[i] = b + 'a' - 'A'
 		}
 	}
@@ -68,31 +68,20 @@ func isWordByte(text string, at int) bool {
 	return 'a' <= b && b <= 'z' || '0' <= text[at] && text[at] <= '9'
 }
 
-// eachWordStart visits the places where part starts a word of text.
-func eachWordStart(text, part string, visit func(at int)) {
-	for from := 0; ; {
-		at := strings.Index(text[from:], part)
-		if at < 0 {
-			return
-		}
-		if at += from; !isWordByte(text, at-1) {
-			visit(at)
-		}
-		from = at + len(part)
-	}
-}
-
 // Find lists what Mask replaces, in order and without overlaps.
 func (m *Masker) Find(text string) []Extent {
 	lower := lowerASCII(text)
-	found := introductions(text, lower)
-	for _, id := range m.ids {
-		eachWordStart(lower, id, func(at int) {
-			if !isWordByte(lower, at+len(id)) {
-				found = append(found, Extent{at, at + len(id)})
-			}
-		})
-	}
+	var found []Extent
+	m.cues.each(lower, func(cue string, at int) {
+		switch {
+		case slices.Contains(englishCues, cue):
+			found = append(found, englishIntroduction(text, lower, cue, at)...)
+		case slices.Contains(otherCues, cue):
+			found = append(found, otherIntroduction(text, cue, at)...)
+		case !isWordByte(lower, at+len(cue)): // a model's id
+			found = append(found, Extent{at, at + len(cue)})
+		}
+	})
 	slices.SortFunc(found, func(a, b Extent) int { return cmp.Compare(a.Start, b.Start) })
 	var merged []Extent
 	for _, e := range found {

@@ -14,7 +14,7 @@ import (
 // Agenda lists the disagreements, the flagged items and the cases with a decision, widest first.
 func (r *Review) Agenda() (blind.Agenda, error) {
 	_ = r.actor.Study.Reload() // a lead's half-made edit must not stop a review
-	results, err := r.actor.Results(r.unblind)
+	results, err := r.lookout.Results(r.unblind)
 	if err != nil {
 		return blind.Agenda{}, err
 	}
@@ -89,12 +89,18 @@ func underLevelsOf(l *record.Ledger, c *rubrics.Criterion, e *record.Event) bool
 
 func (d *docket) agenda() (a blind.Agenda) {
 	rubric := d.ledger.Rubric()
-	listed, onItem, held := map[blind.CaseKey]bool{}, map[record.ItemNo]bool{}, map[record.ItemNo]bool{}
+	most := len(d.decisions) + len(d.flagged)
+	for _, figures := range d.report.Criteria {
+		most += figures.Disagreements.Len
+	}
+	a.Entries = make([]blind.Entry, 0, most)
+	listed, onItem := make(map[blind.CaseKey]bool, most), make([]bool, len(d.rounds))
 	add := func(item record.ItemNo, c *rubrics.Criterion) {
 		key := blind.CaseKey{Item: int(item), Criterion: c.ID}
-		if onItem[item] = true; d.sight.Holds(item) {
-			held[item] = true
-		} else if !listed[key] {
+		if d.sight.Holds(item) && !onItem[item] {
+			a.Held++
+		}
+		if onItem[item] = true; !d.sight.Holds(item) && !listed[key] {
 			listed[key], a.Entries = true, append(a.Entries, d.entry(item, c, opinions(d.labels(item, c))))
 		}
 	}
@@ -123,7 +129,6 @@ func (d *docket) agenda() (a blind.Agenda) {
 		}
 		return slices.Index(ids, x.Criterion) - slices.Index(ids, y.Criterion)
 	})
-	a.Held = len(held)
 	return a
 }
 

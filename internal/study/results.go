@@ -25,11 +25,15 @@ type Results struct {
 // Results reads the log for this actor. Totals are the same for everyone, but the items that the actor
 // has yet to label are held back, and so are models while there are any. A lead may unblind, which lifts
 // both and is recorded. For a rater over SSH, the ledger itself holds no model, id or metadata.
-func (a *Actor) Results(unblind bool) (*Results, error) {
+func (a *Actor) Results(unblind bool) (*Results, error) { return a.Lookout().Results(unblind) }
+
+// Results is Actor.Results for someone who goes on to ask for their Sight.
+func (l *Lookout) Results(unblind bool) (*Results, error) {
+	a := l.actor
 	if unblind && !a.Lead() {
 		return nil, ErrLeadsOnly
 	}
-	sight, err := a.Sight()
+	sight, err := l.Sight()
 	if err != nil {
 		return nil, err
 	}
