@@ -80,6 +80,9 @@ func (w *itemWriter) maskerOf(item *record.Item, side int) *blind.Masker {
 	}
 	masker := w.maskers[model]
 	if masker == nil {
+		if len(w.maskers) == 1000 { // a file may name a model to each item
+			clear(w.maskers)
+		}
 		model = strings.Clone(model)
 		masker = blind.NewMasker([]string{model})
 		w.maskers[model] = masker
