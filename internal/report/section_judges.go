@@ -79,7 +79,7 @@ func (t *AltTest) cell() Cell {
 	case *t.Passed:
 		return Cell{Text: "as good", Tone: Good}
 	}
-	return faint("not shown")
+	return faint("unproven")
 }
 
 // blocks are all that there is to say of one judge.

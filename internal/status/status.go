@@ -96,7 +96,7 @@ func (s *Status) Facts() (facts []Fact) {
 		facts[len(facts)-1] = Fact{"Agreement", report.MarkOf(s.Pulse.Outcome) + " " + s.Pulse.Criterion + ": " + s.Pulse.String(), report.ToneOf(s.Pulse.Outcome)}
 	}
 	if s.Phase != "" {
-		add("Phase", "%s. %s", report.Capital(s.Phase), s.PhaseNext)
+		add("Judges", "%s phase. %s", report.Capital(s.Phase), s.PhaseNext)
 	}
 	if t.Serving != "" {
 		add("Server", "%s", t.Serving)
