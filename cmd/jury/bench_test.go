@@ -166,7 +166,9 @@ func timeScreens(b *testing.B, start func(rater string) *termtest.Terminal) {
 			pauseLikeAPerson()
 			timed(s.name+"-open", func() {
 				term.Type(s.opener)
-				term.Until(s.name, func(screen string) bool { return !strings.Contains(screen, "l Label") && strings.Contains(screen, s.shows) })
+				term.Until(s.name, func(screen string) bool {
+					return !strings.Contains(screen, "l Label") && strings.Contains(screen, s.shows)
+				})
 			})
 			for i, key := range strings.Fields(s.keys) {
 				pauseLikeAPerson()
