@@ -20,12 +20,12 @@ func FromLedger(name string, l *record.Ledger) *Data {
 		asked:  make([]map[string]*ledgerSeries, len(l.Rubrics)),
 	}
 	r.findSeries(l)
-	importsSided := false
+	importsSided, probed := false, false
 	for _, label := range l.Labels {
 		if s := r.seriesOf(label.Event); s != nil {
 			s.count++
 		}
-		if label.Source == record.FromImport {
+		if probed = probed || label.Purpose != record.Work; label.Source == record.FromImport {
 			r.data.Imported, importsSided = true, importsSided || label.Swapped
 		} else {
 			r.data.Collected = true
@@ -64,7 +64,9 @@ func FromLedger(name string, l *record.Ledger) *Data {
 			r.data.Unblinded = append(r.data.Unblinded, Unblinding{e.Rater, e.Round})
 		}
 	}
-	r.addProbes(l)
+	if probed {
+		r.addProbes(l)
+	}
 	for _, s := range r.series {
 		askable := slices.ContainsFunc(l.Items, func(h record.Head) bool { return len(h.Lengths) == s.Criterion.Responses() })
 		if len(s.Rows) > 0 || !s.Earlier && (askable || len(l.Items) == 0) {

@@ -20,13 +20,8 @@ func (r *ledgerReader) addProbes(l *record.Ledger) {
 	}
 	own, answered := map[question]rubrics.Value{}, map[asking]bool{}
 	repeated := make([]bool, len(l.Items)+1)
-	probed := false
 	for _, label := range l.Labels {
-		probed = probed || label.Purpose != record.Work
 		repeated[label.Item] = repeated[label.Item] || label.Purpose == record.Repeat
-	}
-	if !probed {
-		return
 	}
 	for _, label := range l.Labels {
 		if label.Purpose == record.Work && !repeated[label.Item] {

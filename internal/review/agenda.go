@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
@@ -101,7 +102,7 @@ func (d *docket) agenda() (a blind.Agenda) {
 			a.Held++
 		}
 		if onItem[item] = true; !d.sight.Holds(item) && !listed[key] {
-			listed[key], a.Entries = true, append(a.Entries, d.entry(item, c, opinions(d.labels(item, c))))
+			listed[key], a.Entries = true, append(a.Entries, blind.Entry{CaseKey: key})
 		}
 	}
 	for i := range rubric.Criteria {
@@ -122,6 +123,7 @@ func (d *docket) agenda() (a blind.Agenda) {
 			add(item, asked[0])
 		}
 	}
+	d.measure(a.Entries)
 	ids := rubric.IDs()
 	slices.SortFunc(a.Entries, func(x, y blind.Entry) int {
 		if x.Width != y.Width || x.Item != y.Item {
@@ -131,6 +133,22 @@ func (d *docket) agenda() (a blind.Agenda) {
 	})
 	return a
 }
+
+// measure fills in entries that have only their keys.
+func (d *docket) measure(entries []blind.Entry) {
+	var wg sync.WaitGroup
+	for part := range slices.Chunk(entries, entriesPerWorker) {
+		wg.Go(func() {
+			for i, e := range part {
+				item, c := record.ItemNo(e.Item), d.ledger.Rubric().Criterion(e.Criterion)
+				part[i] = d.entry(item, c, opinions(d.labels(item, c)))
+			}
+		})
+	}
+	wg.Wait()
+}
+
+const entriesPerWorker = 1000
 
 // figures is nil unless the criterion has labels under its present levels.
 func (d *docket) figures(c *rubrics.Criterion) *report.Criterion {

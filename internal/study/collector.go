@@ -3,20 +3,23 @@ package study
 import (
 	"runtime/debug"
 	"sync"
+	"time"
 )
 
 var collector sync.Mutex
 
-// pauseCollector keeps the garbage collector from scanning a large ledger while it is being filled, which
-// finds nothing to free and takes a third of the time. Only the first of several readers at once is spared,
-// so that a busy server still collects.
-func pauseCollector() (resume func()) {
+// pauseCollector keeps the garbage collector from scanning a large ledger, which finds nothing to free and takes
+// a third of the time. The pause lasts while the ledger is filled and as long again, for the figures to be worked
+// out. Only the first of several readers at once is spared, so that a busy server still collects.
+func pauseCollector() (filled func()) {
 	if !collector.TryLock() {
 		return func() {}
 	}
-	percent := debug.SetGCPercent(-1)
+	percent, began := debug.SetGCPercent(-1), time.Now()
 	return func() {
-		debug.SetGCPercent(percent)
-		collector.Unlock()
+		time.AfterFunc(time.Since(began), func() {
+			debug.SetGCPercent(percent)
+			collector.Unlock()
+		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/store"
@@ -33,6 +34,12 @@ func (l *Lookout) Results(unblind bool) (*Results, error) {
 	if unblind && !a.Lead() {
 		return nil, ErrLeadsOnly
 	}
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	read := sync.OnceValues(a.Study.Ledger)
+	if !unblind { // an unblinding must be in the ledger
+		ahead.Go(func() { _, _ = read() })
+	}
 	sight, err := l.Sight()
 	if err != nil {
 		return nil, err
@@ -43,7 +50,7 @@ func (l *Lookout) Results(unblind bool) (*Results, error) {
 			return nil, err
 		}
 	}
-	ledger, err := a.Study.Ledger()
+	ledger, err := read()
 	if err != nil {
 		return nil, err
 	}
