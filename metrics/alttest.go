@@ -20,6 +20,7 @@ const altTestRaters, altTestLevel = 3, 0.05
 // humans. With d = +1 where the human scores higher and −1 where the judge does, a one-sided t-test
 // asks whether mean(d) < ε, the edge granted to the judge for being cheaper. Benjamini and
 // Yekutieli's procedure (2001) holds false discoveries to 5%. As published, it ignores prompts.
+// With weights, the mean is weighted and its variance linearised, on the effective number of items.
 type AltTest struct {
 	Reason      Reason // why there is no result
 	Humans      []HeldOut
@@ -75,10 +76,7 @@ func (t *Table) AltTestBy(judge []int32, epsilon float64, like func(a, b int32) 
 					lead += like(held.Level, other.Level) - toJudge[k]
 				}
 			}
-			d := &duels[held.Rater]
-			d.items++
-			d.human += oneIf(lead > tolerance)
-			d.judge += oneIf(lead < -tolerance)
+			duels[held.Rater].add(lead, t.design().weight(i))
 		}
 	}
 	var test AltTest
@@ -88,7 +86,7 @@ func (t *Table) AltTestBy(judge []int32, epsilon float64, like func(a, b int32) 
 			humans++
 		}
 		if d.items >= AltTestItems {
-			test.Humans = append(test.Humans, HeldOut{Rater: rater, Items: int(d.items), Advantage: 1 - d.human/d.items, P: d.p(epsilon)})
+			test.Humans = append(test.Humans, HeldOut{Rater: rater, Items: d.items, Advantage: 1 - d.human.sum/d.all().sum, P: d.p(epsilon)})
 		}
 	}
 	switch {
@@ -103,16 +101,39 @@ func (t *Table) AltTestBy(judge []int32, epsilon float64, like func(a, b int32) 
 	return test
 }
 
-// duel counts the items on which one human, and the judge, came closer to the rest.
-type duel struct{ items, human, judge float64 }
+// duel weighs the items on which one human came closer to the rest, the judge did, or neither.
+type duel struct {
+	items               int
+	human, judge, drawn mass
+}
 
-func (d duel) p(epsilon float64) float64 {
-	mean := (d.human - d.judge) / d.items
-	if d.human == d.items || d.judge == d.items || d.human+d.judge == 0 {
+// mass is the sum of some weights, and of their squares.
+type mass struct{ sum, squares float64 }
+
+func (m mass) plus(o mass) mass { return mass{m.sum + o.sum, m.squares + o.squares} }
+
+func (d *duel) all() mass { return d.human.plus(d.judge).plus(d.drawn) }
+
+func (d *duel) add(lead, weight float64) {
+	winner := &d.drawn
+	if lead > tolerance {
+		winner = &d.human
+	} else if lead < -tolerance {
+		winner = &d.judge
+	}
+	d.items, *winner = d.items+1, winner.plus(mass{weight, weight * weight})
+}
+
+func (d *duel) p(epsilon float64) float64 {
+	all := d.all()
+	mean := (d.human.sum - d.judge.sum) / all.sum
+	spread := d.human.squares*sq(1-mean) + d.judge.squares*sq(1+mean) + d.drawn.squares*sq(mean)
+	if spread == 0 {
 		return oneIf(mean >= epsilon)
 	}
-	freedom := d.items - 1
-	t := (mean - epsilon) / math.Sqrt((d.human+d.judge-d.items*mean*mean)/freedom/d.items)
+	effective := sq(all.sum) / all.squares
+	freedom := effective - 1
+	t := (mean - epsilon) / (math.Sqrt(spread*effective/freedom) / all.sum)
 	tail := mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+t*t)) / 2
 	if t > 0 {
 		return 1 - tail

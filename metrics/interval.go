@@ -102,6 +102,9 @@ type sample struct {
 
 	n, prompts int // usable items, and the prompts that have one
 
+	weights []float64 // of mates; nil if all are 1
+	excess  float64   // Σw² − n, over usable items
+
 	prompt  int32 // of the last item in mates
 	counted bool  // whether that prompt is in prompts
 }
@@ -134,8 +137,20 @@ func (s *sample) add(pattern, prompt int32, usable bool) {
 	}
 }
 
-// itemsPerPrompt is s, the weight of a pseudo-item with share 1.
-func (s *sample) itemsPerPrompt() float64 { return float64(s.n) / float64(s.prompts) }
+// addWeighted takes the place of add for every item. The weights of usable items must average 1.
+func (s *sample) addWeighted(pattern, prompt int32, usable bool, w float64) {
+	s.add(pattern, prompt, usable)
+	s.count[pattern] += w - 1
+	s.excess += oneIf(usable) * (w*w - 1)
+	if prompt < 0 {
+		s.alone[pattern] += w*w - 1
+	} else {
+		s.weights = append(s.weights, w)
+	}
+}
+
+// itemsPerPrompt is s, the weight of a pseudo-item with share 1; see [Design].
+func (s *sample) itemsPerPrompt() float64 { return (float64(s.n) + s.excess) / float64(s.prompts) }
 
 // variance is the sum over prompts of their items' squared total influence.
 func (s *sample) variance(influence []float64) float64 {
@@ -146,8 +161,8 @@ func (s *sample) variance(influence []float64) float64 {
 	start := int32(0)
 	for _, end := range s.ends {
 		sum := 0.0
-		for _, p := range s.mates[start:end] {
-			sum += influence[p]
+		for at := start; at < end; at++ {
+			sum += Design{Weights: s.weights}.weight(int(at)) * influence[s.mates[at]]
 		}
 		total += sum * sum
 		start = end

@@ -35,12 +35,31 @@ func (t *Table) Panel() *Panel {
 	if width := bits.Len(uint(t.mostLabels())); width*t.Scale.Len() <= 64 {
 		patternOf = patternsByWord(width, learn)
 	}
+	unit := t.meanWeight()
 	for i := range byPrompt(t.Len(), t.Prompts) {
-		if labels := t.Item(i); len(labels) > 0 {
+		switch labels := t.Item(i); {
+		case len(labels) == 0:
+		case t.Weights == nil:
 			p.add(patternOf(labels), t.Prompt(i), len(labels) >= 2)
+		default:
+			p.addWeighted(patternOf(labels), t.Prompt(i), len(labels) >= 2, t.Weights[i]/unit)
 		}
 	}
 	return p
+}
+
+// meanWeight is over the items with two or more labels, and 1 if there are none.
+func (t *Table) meanWeight() float64 {
+	sum, items := 0.0, 0.0
+	for i, w := range t.Weights {
+		if len(t.Item(i)) >= 2 {
+			sum, items = sum+w, items+1
+		}
+	}
+	if items == 0 {
+		return 1
+	}
+	return sum / items
 }
 
 func (t *Table) mostLabels() int32 {
@@ -164,7 +183,7 @@ func (p *Panel) Spread() (Spread, Reason) {
 	for i, pat := range p.patterns {
 		if pat.m >= 2 {
 			steps := pat.tallies[len(pat.tallies)-1].level - pat.tallies[0].level
-			buckets[min(steps, 2)] += int(p.count[i])
+			buckets[min(steps, 2)] += int(p.count[i] + 0.5)
 		}
 	}
 	return Spread{buckets[0], buckets[1], buckets[2]}, needItems(p.n, 1)

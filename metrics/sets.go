@@ -134,7 +134,7 @@ func (t *Table) recode(s Scale, to func(level int32) int32) *Table {
 // Alike is each item's mean likeness, from 0 to 1, over its pairs of labels, averaged over items.
 // It suits a table whose levels are too many to pad with, such as one of sets or spans.
 func (t *Table) Alike(like func(a, b int32) float64) Estimate {
-	return Design{Prompts: t.Prompts}.ratio(t.Len(), 0, 1, func(i int) (sum, count float64) {
+	return t.design().ratio(t.Len(), 0, 1, func(i int) (sum, count float64) {
 		labels := t.Item(i)
 		if len(labels) < 2 {
 			return 0, 0

@@ -55,7 +55,7 @@ func (t SpanTable) Alpha(lengths []int32) Estimate {
 	for i := range texts {
 		texts[i] = cover(t.Spans(i), lengths[i])
 	}
-	return Design{Prompts: t.Prompts}.codePointAlpha(texts)
+	return t.design().codePointAlpha(texts)
 }
 
 // LabelAlpha is as Alpha, with only the spans of one label.
@@ -76,7 +76,7 @@ func (t SpanTable) LabelAlpha(label int32, lengths []int32) Estimate {
 		}
 		texts[i] = cover(answers, lengths[i])
 	}
-	return Design{Prompts: t.Prompts}.codePointAlpha(texts)
+	return t.design().codePointAlpha(texts)
 }
 
 // coverage sums over the code points of a text, of which c of m raters marked each.

@@ -18,7 +18,11 @@ type Table struct {
 	Labels  []Label // at most one per item and rater
 	Ends    []int32 // item i's labels end at Ends[i] and start where item i−1's end
 	Prompts []int32 // see the package comment
+	// Weights are as in [Design]. The [Panel], [AltTest], [Table.Alike] and the alpha of sets and of spans allow for them.
+	Weights []float64
 }
+
+func (t *Table) design() Design { return Design{t.Prompts, t.Weights} }
 
 // Missing marks an absent label in the rows given to [FromRows].
 var Missing = math.NaN()
@@ -89,6 +93,9 @@ func (t *Table) Subset(items []int32, keep func(rater int32) bool) *Table {
 		sub.Ends = append(sub.Ends, int32(len(sub.Labels)))
 		if t.Prompts != nil {
 			sub.Prompts = append(sub.Prompts, t.Prompts[i])
+		}
+		if t.Weights != nil {
+			sub.Weights = append(sub.Weights, t.Weights[i])
 		}
 	}
 	return sub

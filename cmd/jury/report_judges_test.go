@@ -94,33 +94,53 @@ func TestJudgesOnHanna(t *testing.T) {
 
 // A judge passes 900 of 1,000 items, always rightly, and fails 100, of which raters pass every one.
 // An even sample has it right half the time; on all items it is 90%.
-func TestASampleStratifiedByVerdictIsWeighted(t *testing.T) {
-	t.Parallel()
+// drawnByVerdict has a judge that fails a tenth of 1,000 items, and a round with equally many of its passes and fails.
+// Three raters pass them all, but for those that fail says otherwise.
+func drawnByVerdict(t *testing.T, size int, fail func(item int) bool) judged {
 	s := newJudged(t, "criteria:\n  - {id: ok, type: scale, levels: [fail, pass]}\n", numberedItems(0, 1000))
+	level := map[bool]string{true: "fail", false: "pass"}
 	verdicts := "item,judge,criterion,value\n"
 	for n := range 1000 {
-		verdicts += fmt.Sprintf("i%d,j,ok,%s\n", n, map[bool]string{true: "fail", false: "pass"}[n%10 == 0])
+		verdicts += fmt.Sprintf("i%d,j,ok,%s\n", n, level[n%10 == 0])
 	}
 	s.write("verdicts.csv", verdicts)
 	s.write("early.csv", "item,rater,criterion,value\ni1,ana,ok,fail\n")
 	s.expect(0, "import verdicts verdicts.csv")
 	s.expect(0, "import labels early.csv")
-	s.expect(0, "round new --by judge --size 60 --seed 1")
+	s.expect(0, fmt.Sprint("round new --by judge --seed 1 --size ", size))
 	ledger := studytest.Ledger(t, s.open())
 	labels := "item,rater,criterion,value\n"
 	for _, stratum := range ledger.Rounds[len(ledger.Rounds)-1].Strata {
 		for _, no := range stratum.Items {
-			labels += ledger.Item(no).ID + ",ana,ok,pass\n"
+			for _, rater := range []string{"ana", "ben", "cy"} {
+				labels += fmt.Sprintf("%s,%s,ok,%s\n", ledger.Item(no).ID, rater, level[fail(int(no)-1)])
+			}
 		}
 	}
 	s.write("labels.csv", labels)
 	s.expect(0, "import labels labels.csv")
+	return s
+}
+
+func TestASampleStratifiedByVerdictIsWeighted(t *testing.T) {
+	t.Parallel()
+	s := drawnByVerdict(t, 60, func(int) bool { return false })
 	c := jsonReport(t, s.dir).Get("criteria.0")
 	expectFigures(t, c, map[string]float64{
 		"judges.0.items": 60, "judges.0.left_out.outside_sample": 1, "judges.0.accuracy.value": 899.0 / 999, "judges.0.confusion.1.0": 30,
 		"judges.0.estimates.0.combined.value": 1, "judges.0.estimates.0.judge.value": 0.9, `pairs.#(kind=="human-judge").exact.value`: 899.0 / 999,
+		"judges.0.alt_test.advantage_probability": 899.0 / 999, "raters_and_judges.with_judges.fleiss_kappa.value": 1 - 1/(1-25.0/999),
 	})
 	s.expect(0, "report", "drawn in strata", "outside the sample")
+}
+
+// The judge is wrong on a quarter of all items, but on about a seventh of the sample.
+func TestAStratifiedSampleDoesNotFlatterAJudgeInTheAltTest(t *testing.T) {
+	t.Parallel()
+	s := drawnByVerdict(t, 200, func(item int) bool { return item%10 == 0 || item%4 == 1 })
+	if test := jsonReport(t, s.dir).Get("criteria.0.judges.0.alt_test"); test.Get("passed").Raw != "false" {
+		t.Errorf("the alternative annotator test gave %s", test.Raw)
+	}
 }
 
 // missedStudy has 40 items that two raters agree on. Its judge takes three samples, and is far off on i7 alone.

@@ -77,6 +77,13 @@ func (d draw) weigh(items []int32) []float64 {
 	return weights
 }
 
+// weighted is a copy of a table that knows its items' weights.
+func (d draw) weighted(t *table) *metrics.Table {
+	out := t.Table
+	out.Weights = d.weigh(t.items)
+	return &out
+}
+
 // design is how some of the items of a table were drawn; places are their places in it.
 func (d draw) design(t *table, places []int) metrics.Design {
 	items, prompts := make([]int32, len(places)), make([]int32, len(places))

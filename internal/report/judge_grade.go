@@ -51,7 +51,7 @@ func gradeChoices(j *Judge, drawn draw) {
 	c := j.criterion
 	scores := slices.Repeat([]float64{metrics.Missing}, c.blind.Len())
 	j.eachBlind(func(at int, p pairing) { scores[at] = p.Score })
-	j.setAltTest(func(epsilon float64) metrics.AltTest { return c.blind.AltTest(scores, epsilon) })
+	j.setAltTest(drawn.weighted(c.blind).AltTest(scores, c.report.Gates.JudgeEpsilon))
 	if c.Scale.Kind == metrics.Continuous {
 		return
 	}
@@ -120,7 +120,7 @@ func gradeSets(j *Judge, drawn draw) {
 		class := &j.Classes[option]
 		class.Kappa, class.ECE, class.Brier = s.Option(option).Kappa(metrics.Unweighted), options[option].ECE, options[option].Brier
 	}
-	j.compoundAltTest()
+	j.compoundAltTest(drawn)
 }
 
 // splitSet gives the options that all of an item's raters chose, and those that only some did.
@@ -137,7 +137,7 @@ func splitSet(sets []metrics.Set, labels []metrics.Label) (chosen, tied metrics.
 	return chosen, tied
 }
 
-func gradeSpans(j *Judge, _ draw) {
+func gradeSpans(j *Judge, drawn draw) {
 	c := j.criterion
 	human, judge := j.answers()
 	samples, items := make([][][]metrics.Span, j.Items), make([]int32, j.Items)
@@ -148,7 +148,7 @@ func gradeSpans(j *Judge, _ draw) {
 	j.Overlap, j.Confusion = found.Overlap, c.confusionOf(human, judge)
 	j.setClasses(found.classes())
 	j.setConfidence(metrics.Marked{Human: spanListsOf(human), Design: j.design}.Calibration(samples))
-	j.compoundAltTest()
+	j.compoundAltTest(drawn)
 }
 
 // answers lists both sides' answers to a multi or spans, on the items that were compared.
@@ -183,18 +183,16 @@ func (j *Judge) eachBlind(visit func(at int, p pairing)) {
 }
 
 // compoundAltTest numbers the judge's answers after the raters'.
-func (j *Judge) compoundAltTest() {
+func (j *Judge) compoundAltTest(drawn draw) {
 	c := j.criterion
 	levels, answers := slices.Repeat([]int32{-1}, c.blind.Len()), slices.Clone(c.series.marks)
 	j.eachBlind(func(at int, p pairing) { levels[at], answers = int32(len(answers)), append(answers, p.marks) })
-	j.setAltTest(func(epsilon float64) metrics.AltTest {
-		return c.blind.AltTestBy(levels, epsilon, func(a, b int32) float64 { return c.kind.shape.like(answers[a], answers[b]) })
-	})
+	like := func(a, b int32) float64 { return c.kind.shape.like(answers[a], answers[b]) }
+	j.setAltTest(drawn.weighted(c.blind).AltTestBy(levels, c.report.Gates.JudgeEpsilon, like))
 }
 
-func (j *Judge) setAltTest(run func(epsilon float64) metrics.AltTest) {
+func (j *Judge) setAltTest(test metrics.AltTest) {
 	epsilon := j.criterion.report.Gates.JudgeEpsilon
-	test := run(epsilon)
 	if j.AltTest = (AltTest{Reason: test.Reason, Epsilon: epsilon, Raters: len(test.Humans)}); test.Reason == 0 {
 		j.AltTest.Passed, j.AltTest.WinningRate, j.AltTest.Advantage = &test.Passed, &test.WinningRate, &test.Advantage
 	}

@@ -19,10 +19,9 @@ const (
 // Company is agreement among raters and judges, on the items that both sides labeled.
 // A judge answers with its modal value or, if that is a fractional score, the nearest level.
 type Company struct {
-	Kinds []PairKind `json:"pair_kinds"`
-	// These are never weighted.
-	Without Panel `json:"without_judges"`
-	With    Panel `json:"with_judges"`
+	Kinds   []PairKind `json:"pair_kinds"`
+	Without Panel      `json:"without_judges"`
+	With    Panel      `json:"with_judges"`
 
 	mixed  *Criterion // has the judges for raters, numbered after the humans
 	humans int
@@ -55,8 +54,8 @@ func (c *Criterion) company() *Company {
 	for i := range every {
 		every[i] = int32(i)
 	}
-	humans := m.blind.Subset(every, func(rater int32) bool { return int(rater) < out.humans })
-	out.Without, out.With = m.panel(&table{Table: *humans, items: m.blind.items}), m.panel(m.blind)
+	all := m.sample.weighted(m.blind)
+	out.Without, out.With = m.panel(all.Subset(every, func(rater int32) bool { return int(rater) < out.humans })), m.panel(all)
 	// The raters' own pairs are many in a crowd, so those that the report keeps stand for them.
 	kept := map[[2]int]bool{}
 	if m.blind.Len() == c.blind.Len() && len(m.sample.weights) == 0 {
@@ -136,14 +135,15 @@ func (c *Criterion) alpha() (name string, level metrics.Level) {
 	return "nominal alpha", metrics.NominalLevel
 }
 
-func (c *Criterion) panel(t *table) Panel {
-	switch lengths := c.report.data.lengths(t.items); {
+// panel takes a table of the blind table's items.
+func (c *Criterion) panel(t *metrics.Table) Panel {
+	switch lengths := c.report.data.lengths(c.blind.items); {
 	case c.Type == rubrics.Multi:
-		return Panel{wrongScale, c.setTable(&t.Table).Alpha()}
+		return Panel{wrongScale, c.setTable(t).Alpha()}
 	case c.Type == rubrics.Spans && lengths == nil:
 		return Panel{wrongScale, wrongScale}
 	case c.Type == rubrics.Spans:
-		return Panel{wrongScale, c.spanTable(&t.Table).Alpha(lengths)}
+		return Panel{wrongScale, c.spanTable(t).Alpha(lengths)}
 	}
 	_, level := c.alpha()
 	p := t.Panel()
@@ -154,7 +154,7 @@ func (k *Company) pairs(keep func(a, b int) bool) iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
 		m := k.mixed
 		var own [][]placed
-		if m.sample.weights != nil && !m.Compound() && m.Scale.Kind != metrics.Continuous {
+		if m.sample.weights != nil && !m.Compound() {
 			own = m.blind.byRater()
 		}
 		for p := range m.pairsOf(m.blind, keep) {
@@ -177,7 +177,18 @@ func (k *Company) pairs(keep func(a, b int) bool) iter.Seq[Pair] {
 func (c *Criterion) weigh(p *Pair, own [][]placed) {
 	places, a, b := shared(own[p.a], own[p.b])
 	both := metrics.Classified{Scale: c.Scale, Human: a, Judge: b, Design: c.sample.design(c.blind, places)}
-	if both.Weights != nil {
+	switch {
+	case both.Weights == nil:
+	case c.Scale.Kind == metrics.Continuous:
+		t := metrics.Table{Scale: c.Scale, Raters: 2, Prompts: both.Prompts, Weights: both.Weights}
+		for i := range a {
+			t.Labels = append(t.Labels, metrics.Label{Rater: 0, Level: a[i]}, metrics.Label{Rater: 1, Level: b[i]})
+			t.Ends = append(t.Ends, int32(len(t.Labels)))
+		}
+		panel := t.Panel()
+		p.Exact, p.Alpha = panel.Exact(), panel.Alpha(metrics.IntervalLevel)
+		p.Headline = p.Alpha
+	default:
 		p.Kappa, p.Linear, p.Quadratic = both.Kappa(metrics.Unweighted), both.Kappa(metrics.Linear), both.Kappa(metrics.Quadratic)
 		p.Exact, p.Headline = both.Accuracy(), both.Kappa(c.kind.weights)
 	}
