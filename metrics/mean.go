@@ -3,6 +3,7 @@ package metrics
 import (
 	"cmp"
 	"math"
+	"slices"
 )
 
 // Mean averages values that can lie between lo and hi; a rate is a mean of zeros and ones.
@@ -79,12 +80,34 @@ func (a *Average) Estimate(lo, hi float64) Estimate {
 type Scores struct {
 	Values  []float64
 	Prompts []int32
+	Weights []float64 // as in [Design]; only [Scores.Mean] and [PairedDifference] allow for them
+}
+
+func (s Scores) design() Design { return Design{s.Prompts, s.Weights} }
+
+// Mean is the function [Mean], with the weights.
+func (s Scores) Mean(lo, hi float64) Estimate {
+	if s.Weights == nil {
+		return Mean(s.Values, s.Prompts, lo, hi) // in one pass
+	}
+	return s.design().Mean(s.Values, lo, hi)
+}
+
+// Add appends a value with its prompt and weight.
+func (s *Scores) Add(value float64, prompt int32, weight float64) {
+	if s.Weights == nil && weight != 1 {
+		s.Weights = slices.Repeat([]float64{1}, len(s.Values))
+	}
+	if s.Values, s.Prompts = append(s.Values, value), append(s.Prompts, prompt); s.Weights != nil {
+		s.Weights = append(s.Weights, weight)
+	}
 }
 
 // PairedDifference averages a − b over the prompts that both answered, first averaging each
-// side within a prompt. Values can lie between lo and hi. N counts prompts.
+// side within a prompt. Values can lie between lo and hi. N counts prompts. Both sides must have
+// been drawn for a prompt to count, so it weighs the product of their weights.
 func PairedDifference(a, b Scores, lo, hi float64) Estimate {
-	var differences Average
+	var differences Scores
 	left, right := a.perPrompt(), b.perPrompt()
 	j := 0
 	for i, prompt := range left.Prompts {
@@ -92,29 +115,32 @@ func PairedDifference(a, b Scores, lo, hi float64) Estimate {
 			j++
 		}
 		if j < len(right.Prompts) && right.Prompts[j] == prompt {
-			differences.Add(left.Values[i]-right.Values[j], prompt)
+			differences.Add(left.Values[i]-right.Values[j], prompt, left.design().weight(i)*right.design().weight(j))
 		}
 	}
-	return differences.Estimate(lo-hi, hi-lo)
+	return differences.Mean(lo-hi, hi-lo)
 }
 
-// perPrompt has one mean per prompt, in ascending order of prompts.
+// perPrompt has one mean value and weight per prompt, in ascending order of prompts.
 func (s Scores) perPrompt() Scores {
-	means := Scores{make([]float64, 0, len(s.Values)), make([]int32, 0, len(s.Values))}
-	count := 0.0
-	for i := range byPrompt(len(s.Values), s.Prompts) {
-		prompt := promptAt(s.Prompts, i)
-		if prompt < 0 {
-			continue
+	means := Scores{Values: make([]float64, 0, len(s.Values)), Prompts: make([]int32, 0, len(s.Values))}
+	var sum, mass, count float64
+	last := int32(-1)
+	finish := func() {
+		if last >= 0 {
+			means.Add(sum/mass, last, mass/count)
 		}
-		if last := len(means.Prompts) - 1; last >= 0 && means.Prompts[last] == prompt {
-			count++
-			means.Values[last] += (s.Values[i] - means.Values[last]) / count
-		} else {
-			count = 1
-			means.Values, means.Prompts = append(means.Values, s.Values[i]), append(means.Prompts, prompt)
-		}
+		sum, mass, count = 0, 0, 0
 	}
+	for i := range byPrompt(len(s.Values), s.Prompts) {
+		if prompt := promptAt(s.Prompts, i); prompt != last {
+			finish()
+			last = prompt
+		}
+		w := s.design().weight(i)
+		sum, mass, count = sum+w*s.Values[i], mass+w, count+1
+	}
+	finish()
 	return means
 }
 

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,21 +12,24 @@ type Comparison struct {
 	A, B   int32
 	Score  float64 // 1 if A won, 0 if B won, 0.5 for a tie
 	Prompt int32   // negative if it is its own
+	Weight float64 // as in [Design], averaging about 1; 0 is taken for 1
 }
+
+func (c Comparison) weight() float64 { return cmp.Or(c.Weight, 1) }
 
 // Record is a model's results over its comparisons.
 type Record struct {
 	Wins    int      `json:"wins"`
 	Ties    int      `json:"ties"`
 	Losses  int      `json:"losses"`
-	WinRate Estimate `json:"win_rate"` // (wins + ties/2) / comparisons
+	WinRate Estimate `json:"win_rate"` // (wins + ties/2) / comparisons, each by its weight
 }
 
 // Records returns the record of each model.
 func Records(models int, comparisons []Comparison) []Record {
-	records, rates := make([]Record, models), make([]Average, models)
-	add := func(model int32, score float64, prompt int32) {
-		rates[model].Add(score, prompt)
+	records, rates := make([]Record, models), make([]Scores, models)
+	add := func(model int32, score float64, c Comparison) {
+		rates[model].Add(score, c.Prompt, c.weight())
 		switch r := &records[model]; score {
 		case 1:
 			r.Wins++
@@ -35,13 +39,12 @@ func Records(models int, comparisons []Comparison) []Record {
 			r.Ties++
 		}
 	}
-	for i := range comparisonsByPrompt(comparisons) {
-		c := comparisons[i]
-		add(c.A, c.Score, c.Prompt)
-		add(c.B, 1-c.Score, c.Prompt)
+	for _, c := range comparisons {
+		add(c.A, c.Score, c)
+		add(c.B, 1-c.Score, c)
 	}
 	for model := range records {
-		records[model].WinRate = rates[model].Estimate(0, 1)
+		records[model].WinRate = rates[model].Mean(0, 1)
 	}
 	return records
 }
@@ -142,8 +145,8 @@ func newLeague(models int, comparisons []Comparison) *league {
 			i, index[[2]int32{c.A, c.B}] = len(l.meetings), len(l.meetings)
 			l.meetings = append(l.meetings, meeting{int(c.A), int(c.B), 0.5, 1})
 		}
-		l.meetings[i].score += c.Score
-		l.meetings[i].games++
+		l.meetings[i].score += c.weight() * c.Score
+		l.meetings[i].games += c.weight()
 	}
 	return l
 }
@@ -228,7 +231,7 @@ func (l *league) scoreProducts(comparisons []Comparison) (s *mat.Dense, prompts 
 			finish()
 			prompts, last = prompts+1, c.Prompt
 		}
-		surprise := c.Score - l.beats(int(c.A), int(c.B))
+		surprise := c.weight() * (c.Score - l.beats(int(c.A), int(c.B)))
 		score[int(c.A)] += surprise
 		score[int(c.B)] -= surprise
 	}

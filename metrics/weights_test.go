@@ -58,3 +58,31 @@ func TestAStratifiedPanelCoversTheTruth(t *testing.T) {
 		t.Errorf("of %d trials, %d hold the truth with weights and %d without", trials, weighted, unweighted)
 	}
 }
+
+func TestAWeightCountsAsThatManyComparisons(t *testing.T) {
+	forSeeds(t, func(rng *rand.Rand) {
+		var weighted, repeated []metrics.Comparison
+		for i := range int32(12) {
+			times := 1 + rng.IntN(4)
+			c := metrics.Comparison{A: i % 3, B: (i + 1) % 3, Score: float64(rng.IntN(3)) / 2, Prompt: i}
+			repeated = append(repeated, slices.Repeat([]metrics.Comparison{c}, times)...)
+			c.Weight = float64(times)
+			weighted = append(weighted, c)
+		}
+		got, want := metrics.BradleyTerry(3, weighted).Lead(0, 1), metrics.BradleyTerry(3, repeated).Lead(0, 1)
+		if !near(got.Value, want.Value) || !near(got.Low, want.Low) {
+			t.Errorf("the lead is %+v, and repeated %+v", got, want)
+		}
+		if got, want := metrics.Records(3, weighted)[0].WinRate, metrics.Records(3, repeated)[0].WinRate; !near(got.Value, want.Value) {
+			t.Errorf("the win rate is %+v, and repeated %+v", got, want)
+		}
+	})
+}
+
+func TestASharedPromptWeighsTheProductOfItsSides(t *testing.T) {
+	a := metrics.Scores{Values: []float64{1, 0, 1}, Prompts: []int32{0, 1, 2}, Weights: []float64{3, 1, 5}}
+	b := metrics.Scores{Values: []float64{0, 1}, Prompts: []int32{0, 1}, Weights: []float64{2, 2}}
+	if got := metrics.PairedDifference(a, b, 0, 1); !near(got.Value, (6.0-2)/(6+2)) || got.N != 2 {
+		t.Errorf("the difference is %+v", got)
+	}
+}

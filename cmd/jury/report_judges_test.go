@@ -143,6 +143,26 @@ func TestAStratifiedSampleDoesNotFlatterAJudgeInTheAltTest(t *testing.T) {
 	}
 }
 
+// A fifth of maker-0's responses fail, and two thirds of those in the sample.
+func TestModelScoresAllowForAStratifiedSample(t *testing.T) {
+	t.Parallel()
+	s := drawnByVerdict(t, 200, func(item int) bool { return item%10 == 0 })
+	const path = `criteria.0.models.ranking.#(name=="maker-0").score`
+	if score := jsonReport(t, s.dir).Get(path); score.Get("low").Float() > 0.8 || score.Get("high").Float() < 0.8 || score.Get("low").Float() < 0.65 {
+		t.Errorf("from the sample, the score is %s", score.Raw)
+	}
+	s.expect(0, "report", "Scores are weighted")
+
+	s.expect(0, "round new --strategy all")
+	labels := "item,rater,criterion,value\n"
+	for n := range 1000 {
+		labels += fmt.Sprintf("i%d,dee,ok,%s\n", n, map[bool]string{true: "fail", false: "pass"}[n%10 == 0])
+	}
+	s.write("all.csv", labels)
+	s.expect(0, "import labels all.csv")
+	expectFigures(t, jsonReport(t, s.dir), map[string]float64{path + ".value": 0.8})
+}
+
 // missedStudy has 40 items that two raters agree on. Its judge takes three samples, and is far off on i7 alone.
 func missedStudy(t *testing.T) judged {
 	s := newJudged(t, fivePointRubric, numberedItems(0, 40))

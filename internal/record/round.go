@@ -38,23 +38,6 @@ type Stratum struct {
 	Items      []ItemNo `json:"items"`      // those that were
 }
 
-// Weight is how many items of the stratum each drawn one stands for.
-func (s *Stratum) Weight() float64 { return float64(s.Population) / float64(len(s.Items)) }
-
-// Weights gives the sampling weight of each item of a stratified round. It is nil for any other round.
-func (r *Round) Weights() map[ItemNo]float64 {
-	if len(r.Strata) == 0 {
-		return nil
-	}
-	weights := make(map[ItemNo]float64, r.Size)
-	for i := range r.Strata {
-		for _, item := range r.Strata[i].Items {
-			weights[item] = r.Strata[i].Weight()
-		}
-	}
-	return weights
-}
-
 // The strategies by which a round draws its items.
 const (
 	DrawAll        = "all"

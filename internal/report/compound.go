@@ -238,7 +238,7 @@ func modelsByMarks(c *Criterion) *Models {
 	for i := range answers {
 		answers[i].Value = oneIf(len(c.agreed[i].set) > 0)
 	}
-	rates, out := c.report.rankByScore(c.current, answers, 0, 1), modelsByChoice(c)
+	rates, out := c.rankByScore(answers, 0, 1), modelsByChoice(c)
 	if out == nil {
 		return nil
 	}

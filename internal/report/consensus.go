@@ -48,10 +48,10 @@ func (c *Criterion) findConsensus() {
 		c.findCompoundConsensus()
 		return
 	}
-	t, out := c.current, &c.Consensus
+	t, out, drawn := c.current, &c.Consensus, c.report.drawOf(c.series)
 	answer := c.consensusMethod()
 	c.answers, out.Counts = make([]metrics.Answer, t.Len()), make([]int, len(c.Bands))
-	var average metrics.Average
+	scores := metrics.Scores{Values: make([]float64, 0, t.Len()), Prompts: make([]int32, 0, t.Len())}
 	var parts Composition
 	lo, hi := c.Scale.Min(), c.Scale.Max()
 	for i, item := range t.items {
@@ -66,7 +66,7 @@ func (c *Criterion) findConsensus() {
 		}
 		out.Items++
 		out.Counts[c.nearestBand(a.Value)]++
-		average.Add(a.Value, t.Prompt(i))
+		scores.Add(a.Value, t.Prompt(i), drawn.weight(item))
 		switch height := (a.Value - lo) / (hi - lo); {
 		case height < middlingFrom:
 			parts.Poor++
@@ -76,7 +76,7 @@ func (c *Criterion) findConsensus() {
 			parts.Middling++
 		}
 	}
-	if out.Mean = average.Estimate(lo, hi); !c.Ordered() {
+	if out.Mean = scores.Mean(lo, hi); !c.Ordered() {
 		out.Mean = metrics.Undefined(metrics.WrongScale, out.Items)
 	} else if c.Scale.Len() > 2 && out.Items > 0 {
 		out.Composition = &parts
@@ -213,18 +213,18 @@ func (r *Report) composite() *Composite {
 	for _, c := range parts {
 		out.Weights = append(out.Weights, Weight{c.ID, c.Weight / total})
 	}
-	t := parts[0].current
+	t, drawn := parts[0].current, r.drawOf(parts[0].series)
 	answers := make([]metrics.Answer, t.Len())
-	var average metrics.Average
+	var scores metrics.Scores
 	for i, item := range t.items {
 		answers[i].Reason = metrics.NoOverlap
 		if score, ok := out.score(r, item); ok {
 			answers[i] = metrics.Answer{Value: score}
-			average.Add(score, t.Prompt(i))
+			scores.Add(score, t.Prompt(i), drawn.weight(item))
 		}
 	}
-	if out.Mean = average.Estimate(out.Min, out.Max); r.NamesModels() {
-		out.Models = r.rankByScore(t, answers, out.Min, out.Max)
+	if out.Mean = scores.Mean(out.Min, out.Max); r.NamesModels() {
+		out.Models = parts[0].rankByScore(answers, out.Min, out.Max)
 	}
 	return out
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,45 +19,81 @@ type draw struct {
 	inSample []bool
 }
 
-func (d *Data) drawOf(s *Series) (out draw) {
+// drawOf takes every labeled item in the report's round, or in all.
+func (r *Report) drawOf(s *Series) draw { return r.weighStrata(s, nil) }
+
+// judgesDrawOf keeps to the sample that was drawn for judges, unless the reader has chosen a round.
+func (r *Report) judgesDrawOf(s *Series) draw {
+	d := r.data
+	first := slices.IndexFunc(d.Rounds, func(r record.Round) bool {
+		return r.Strata != nil && (r.By == "judge" || strings.HasPrefix(r.By, "judge:"))
+	})
+	if first < 0 || r.scope.Round != 0 {
+		return r.drawOf(s)
+	}
+	sampled := make([]bool, d.Items)
+	for row, label := range s.Rows {
+		if at := int(s.detail(row).Round) - 1; at >= first && at < len(d.Rounds) {
+			sampled[label.Item] = sampled[label.Item] || d.Rounds[at].Strata == nil && d.Rounds[at].Strategy != record.DrawPicked
+		}
+	}
+	for _, round := range d.Rounds[first:] {
+		for _, stratum := range round.Strata {
+			for _, no := range stratum.Items {
+				sampled[no-1] = true
+			}
+		}
+	}
+	return r.weighStrata(s, sampled)
+}
+
+func (r *Report) weighStrata(s *Series, inSample []bool) draw {
+	d, out := r.data, draw{inSample: inSample}
 	if !slices.ContainsFunc(d.Rounds, func(r record.Round) bool { return r.Strata != nil }) {
 		return out
 	}
-	first := slices.IndexFunc(d.Rounds, func(r record.Round) bool { return r.By == "judge" || strings.HasPrefix(r.By, "judge:") })
-	labeled, sampled := make([]bool, d.Items), make([]bool, d.Items)
-	for row, label := range s.Rows {
-		labeled[label.Item] = true
-		if at := int(s.detail(row).Round) - 1; first >= 0 && at >= first && at < len(d.Rounds) {
-			round := &d.Rounds[at]
-			sampled[label.Item] = sampled[label.Item] || round.Strata == nil && round.Strategy != record.DrawPicked
+	since := make([]int32, d.Items) // 1 + the round in which an item that counts was first labeled
+	for row, label := range slices.Backward(s.Rows) {
+		if round := s.detail(row).Round; out.has(label.Item) && (r.scope.Round == 0 || round == r.scope.Round) {
+			since[label.Item] = round + 1
 		}
 	}
 	out.weights = map[int32]float64{}
-	for at := range d.Rounds {
-		var items, strata []int32
-		var sizes []int
-		for number, stratum := range d.Rounds[at].Strata {
-			sizes = append(sizes, stratum.Population)
-			for _, no := range stratum.Items {
-				if item := int32(no) - 1; labeled[item] {
-					items, strata = append(items, item), append(strata, int32(number))
-					sampled[item] = sampled[item] || at >= first
-				}
-			}
+	for i := range d.Rounds {
+		if round := &d.Rounds[i]; round.Strata != nil && (r.scope.Round == 0 || int(r.scope.Round) == round.Number) {
+			out.weighRound(round, since)
 		}
-		weights, total := metrics.StratumWeights(strata, sizes), 0.0
-		for _, w := range weights {
-			total += w
-		}
-		for i, item := range items {
-			out.weights[item] = weights[i] * float64(len(items)) / total
-		}
-	}
-	if first >= 0 {
-		out.inSample = sampled
 	}
 	return out
 }
+
+// weighRound lets weights fade to 1 as the rest of the round's population is labeled, which then speaks for itself.
+func (d draw) weighRound(round *record.Round, since []int32) {
+	couldBeDrawn := func(since int32) bool { return since > 0 && round.Repeat || int(since) > round.Number }
+	var items, strata []int32
+	var sizes []int
+	var others, population, total float64
+	for _, first := range since {
+		others += oneIf(couldBeDrawn(first))
+	}
+	for number, stratum := range round.Strata {
+		sizes, population = append(sizes, stratum.Population), population+float64(stratum.Population)
+		for _, no := range stratum.Items {
+			if item := int32(no) - 1; since[item] > 0 {
+				items, strata, others = append(items, item), append(strata, int32(number)), others-oneIf(couldBeDrawn(since[item]))
+			}
+		}
+	}
+	weights, covered := metrics.StratumWeights(strata, sizes), min(others/max(population-float64(len(items)), 1), 1)
+	for _, w := range weights {
+		total += w
+	}
+	for i, item := range items {
+		d.weights[item] = covered + (1-covered)*weights[i]*float64(len(items))/total
+	}
+}
+
+func (d draw) weight(item int32) float64 { return cmp.Or(d.weights[item], 1) }
 
 func (d draw) has(item int32) bool { return d.inSample == nil || d.inSample[item] }
 
@@ -67,9 +104,7 @@ func (d draw) weigh(items []int32) []float64 {
 	}
 	weights := make([]float64, len(items))
 	for i, item := range items {
-		if weights[i] = d.weights[item]; weights[i] == 0 {
-			weights[i] = 1
-		}
+		weights[i] = d.weight(item)
 	}
 	if slices.Max(weights)-slices.Min(weights) < 1e-9 {
 		return nil

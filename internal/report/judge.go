@@ -164,10 +164,7 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 		Accuracy: no, Kappa: no, Pearson: no, PearsonP: no, Spearman: no, TauB: no, MAE: no, Bias: no, CorrectedMAE: no, ECE: no, Brier: no,
 		criterion: c, series: s, grader: graderOf(c.Criterion),
 	}
-	d, drawn, examples := c.report.data, c.report.data.drawOf(c.series), c.exampleTimes()
-	if c.report.scope.Round != 0 {
-		drawn.inSample = nil // the reader has chosen the sample
-	}
+	d, drawn, examples := c.report.data, c.report.judgesDrawOf(c.series), c.exampleTimes()
 	verdicts := make([]*record.Verdict, 0, len(s.Verdicts))
 	j.judged, j.ruled = make([]scoredItem, 0, len(s.Verdicts)), make([]pairing, 0, min(len(s.Verdicts), c.Items))
 	for i := range s.Verdicts {

@@ -114,7 +114,7 @@ func (c *Criterion) withJudges() *Criterion {
 		s.marks = c.series.marks[:len(c.series.Values)]
 	}
 	s.setLevels(answers)
-	m := &Criterion{Criterion: c.Criterion, Scale: s.Scale, report: &r, series: s, kind: c.kind, sample: c.report.data.drawOf(c.series)}
+	m := &Criterion{Criterion: c.Criterion, Scale: s.Scale, report: &r, series: s, kind: c.kind, sample: c.report.judgesDrawOf(c.series)}
 	m.Bands, m.bandOf = s.bands()
 	m.blind = r.tabulate(s, scope{}, false)
 	return m

@@ -29,6 +29,7 @@ type Models struct {
 	Ranking     []Model      `json:"ranking"`     // best first
 	Differences []Difference `json:"differences"` // the best model's come first
 	Dropped     int          `json:"dropped"`     // items without a consensus, or that set a model against itself
+	Weighted    bool         `json:"weighted"`    // the scores allow for a stratified sample
 }
 
 // Model is one model's result.
@@ -79,8 +80,10 @@ func (ro *roster) of(d *Data, item int32, into []int32) []int32 {
 	return into
 }
 
-func (r *Report) rankByScore(t *table, answers []metrics.Answer, lo, hi float64) *Models {
-	out, ro := &Models{Measure: MeanScore, Min: lo, Max: hi}, roster{numbers: map[string]int32{}}
+// rankByScore takes an answer for each item of the current table.
+func (c *Criterion) rankByScore(answers []metrics.Answer, lo, hi float64) *Models {
+	r, t, drawn := c.report, c.current, c.report.drawOf(c.series)
+	out, ro := &Models{Measure: MeanScore, Min: lo, Max: hi, Weighted: drawn.weigh(t.items) != nil}, roster{numbers: map[string]int32{}}
 	var scores []metrics.Scores
 	var room [2]int32
 	for i, item := range t.items {
@@ -91,8 +94,8 @@ func (r *Report) rankByScore(t *table, answers []metrics.Answer, lo, hi float64)
 		if len(scores) < len(ro.models) {
 			scores = append(scores, make([]metrics.Scores, len(ro.models)-len(scores))...)
 		}
-		if s := &scores[models[0]]; answers[i].Reason == 0 {
-			s.Values, s.Prompts = append(s.Values, answers[i].Value), append(s.Prompts, t.Prompt(i))
+		if answers[i].Reason == 0 {
+			scores[models[0]].Add(answers[i].Value, t.Prompt(i), drawn.weight(item))
 		} else {
 			out.Dropped++
 		}
@@ -102,7 +105,7 @@ func (r *Report) rankByScore(t *table, answers []metrics.Answer, lo, hi float64)
 	}
 	out.Ranking = ro.models[:len(scores)]
 	for m, s := range scores {
-		out.Ranking[m].Items, out.Ranking[m].Score = len(s.Values), metrics.Mean(s.Values, s.Prompts, lo, hi)
+		out.Ranking[m].Items, out.Ranking[m].Score = len(s.Values), s.Mean(lo, hi)
 	}
 	out.rank(func(m *Model) metrics.Estimate { return m.Score })
 	out.compare(func(a, b *Model) (metrics.Estimate, bool) {
@@ -144,7 +147,7 @@ func (ms *Models) compare(difference func(a, b *Model) (e metrics.Estimate, pair
 }
 
 func modelsByScore(c *Criterion) *Models {
-	out := c.report.rankByScore(c.current, c.answers, c.Scale.Min(), c.Scale.Max())
+	out := c.rankByScore(c.answers, c.Scale.Min(), c.Scale.Max())
 	if out == nil {
 		return nil
 	}
@@ -188,7 +191,8 @@ func winOfA(level float64) float64 {
 }
 
 func modelsByPreference(c *Criterion) *Models {
-	out, ro := &Models{Measure: WinRate, Max: 1}, roster{numbers: map[string]int32{}}
+	drawn := c.report.drawOf(c.series)
+	out, ro := &Models{Measure: WinRate, Max: 1, Weighted: drawn.weigh(c.current.items) != nil}, roster{numbers: map[string]int32{}}
 	var comparisons []metrics.Comparison
 	var room [2]int32
 	for i, item := range c.current.items {
@@ -198,7 +202,7 @@ func modelsByPreference(c *Criterion) *Models {
 			out.Dropped++
 		default:
 			comparisons = append(comparisons, metrics.Comparison{
-				A: models[0], B: models[1], Score: winOfA(c.answers[i].Value), Prompt: c.current.Prompt(i),
+				A: models[0], B: models[1], Score: winOfA(c.answers[i].Value), Prompt: c.current.Prompt(i), Weight: drawn.weight(item),
 			})
 		}
 	}

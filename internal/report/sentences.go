@@ -76,8 +76,11 @@ func (c *Criterion) ModelFindings() (out []string) {
 		if ms.Measure == MeanScore && !c.Scale.HasNumbers() {
 			out = append(out, fmt.Sprintf("Scores run from 0 for %s to %d for %s.", c.Bands[0], len(c.Bands)-1, c.Bands[len(c.Bands)-1]))
 		}
-		if drawn := c.report.unevenRounds(); drawn != nil {
-			out = append(out, "The items of round "+List(spellAll(drawn), 6)+" were picked by hand or by strata, so these scores describe them, and may not hold for all items.")
+		if ms.Weighted {
+			out = append(out, "Items were drawn in strata. Scores are weighted to stand for all items; counts are not.")
+		}
+		if picked := c.report.pickedRounds(); picked != nil {
+			out = append(out, "The items of round "+List(spellAll(picked), 6)+" were picked by hand, so these scores describe them, and may not hold for all items.")
 		}
 		var masked []string
 		for _, m := range ms.Ranking {
@@ -92,14 +95,10 @@ func (c *Criterion) ModelFindings() (out []string) {
 	return append(out, c.Bias.findings()...)
 }
 
-// unevenRounds lists the rounds in scope whose items are no fair sample: some had a better chance than others.
-func (r *Report) unevenRounds() (numbers []int) {
+// pickedRounds lists the rounds in scope whose items are no sample of anything.
+func (r *Report) pickedRounds() (numbers []int) {
 	for _, round := range r.data.Rounds {
-		uneven := round.Strategy == record.DrawPicked
-		for i := range round.Strata {
-			uneven = uneven || math.Abs(math.Log2(round.Strata[i].Weight()/round.Strata[0].Weight())) > 0.5
-		}
-		if uneven && (r.scope.Round == 0 || int(r.scope.Round) == round.Number) {
+		if round.Strategy == record.DrawPicked && (r.scope.Round == 0 || int(r.scope.Round) == round.Number) {
 			numbers = append(numbers, round.Number)
 		}
 	}
