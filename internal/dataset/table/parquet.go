@@ -56,7 +56,7 @@ func (f *File) readParquetRow(reader *parquet.GenericReader[any], row *Row) (siz
 	if n, err := reader.Read(read); n == 0 {
 		return 0, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	values, _ := read[0].(map[string]any)
+	values, _ := withDates(read[0], reader.Schema()).(map[string]any)
 	for i, name := range f.Columns {
 		var cell strings.Builder
 		encoder := json.NewEncoder(&cell)

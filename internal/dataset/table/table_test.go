@@ -148,6 +148,22 @@ func TestParquet(t *testing.T) {
 	}
 }
 
+func TestDatesInParquetAreNotCounts(t *testing.T) {
+	type run struct {
+		Day int32 `parquet:"day,date"`
+	}
+	type record struct {
+		At    int64 `parquet:"at,timestamp(microsecond)"`
+		Count int64 `parquet:"count"`
+		Run   run   `parquet:"run"`
+	}
+	var out bytes.Buffer
+	if err := parquet.Write(&out, []record{{1704461405250000, 19727, run{19727}}}); err != nil {
+		t.Fatal(err)
+	}
+	wantRows(t, out.Bytes(), Options{}, `[[at count run] [2024-01-05 13:30:05.25 19727 {"day":"2024-01-05"}]]`)
+}
+
 func TestJSONDocuments(t *testing.T) {
 	wantRows(t, []byte(`// made by hand`+"\n"+`{"tags":["x"],"data":[{"id":1,"text":"NaN"},{"id":-Infinity}]}`), Options{}, "[[id text] [1 NaN] [ ]]")
 	wantRows(t, []byte(`{"run":{"cases":[{"id":1}]}}`), Options{Records: "run.cases"}, "[[id] [1]]")

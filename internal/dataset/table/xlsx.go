@@ -22,6 +22,9 @@ type book struct {
 	parts   map[string]*zip.File
 	sheets  []sheet
 	strings stringTable
+
+	dateStyles []bool // by a cell's style
+	from1904   bool
 }
 
 type sheet struct {
@@ -94,7 +97,7 @@ func (b *book) visit(name string, each func(*markup) error) error {
 
 // readOutline reads all but the sheets' rows.
 func (b *book) readOutline() error {
-	worksheets, listed, shared := map[string]string{}, map[string]bool{}, ""
+	worksheets, listed, shared, styles := map[string]string{}, map[string]bool{}, "", ""
 	err := b.visit("xl/_rels/workbook.xml.rels", func(m *markup) error {
 		target, absolute := strings.CutPrefix(m.attribute("Target"), "/")
 		if !absolute {
@@ -105,6 +108,8 @@ func (b *book) readOutline() error {
 			worksheets[m.attribute("Id")] = target
 		case "sharedStrings":
 			shared = target
+		case "styles":
+			styles = target
 		}
 		return nil
 	})
@@ -112,9 +117,14 @@ func (b *book) readOutline() error {
 		if part := worksheets[m.attribute("id")]; m.name == "sheet" && part != "" && !listed[part] {
 			b.sheets = append(b.sheets, sheet{m.attribute("name"), part, cmp.Or(m.attribute("state"), "visible") != "visible"})
 			listed[part] = true
+		} else if m.name == "workbookPr" && !b.from1904 {
+			b.from1904, _ = strconv.ParseBool(m.attribute("date1904"))
 		}
 		return nil
 	}))
+	if b.parts[styles] != nil {
+		err = cmp.Or(err, b.readStyles(styles))
+	}
 	_ = b.visit("docProps/core.xml", func(m *markup) error { // many workbooks have none
 		if m.name == "modified" {
 			text, _ := m.content(m.name)
@@ -187,9 +197,9 @@ func columnOf(cell string) (column int) {
 	return column
 }
 
-// cell gives a value as stored, since the cell's format may round it.
+// cell gives a number as stored, since the cell's format may round it.
 func (b *book) cell(m *markup) (string, error) {
-	kind := m.attribute("t")
+	kind, style := cmp.Or(m.attribute("t"), "n"), m.attribute("s")
 	if kind == "inlineStr" {
 		return m.content("t")
 	}
@@ -200,10 +210,21 @@ func (b *book) cell(m *markup) (string, error) {
 		return b.strings.get(text)
 	case kind == "b":
 		return strconv.FormatBool(text == "1" || text == "true"), nil
-	case (kind == "" || kind == "n") && strings.ContainsAny(text, ".Ee"): // 4.1 is stored as 4.0999999999999996
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
-			text = strconv.FormatFloat(number, 'f', -1, 64)
+	case kind == "n":
+		if date, ok := b.date(style, text); ok {
+			return date, nil
 		}
+		return shortest(text), nil
 	}
 	return text, err
+}
+
+// shortest gives 4.1 for the 4.0999999999999996 that is stored.
+func shortest(number string) string {
+	if strings.ContainsAny(number, ".Ee") {
+		if x, err := strconv.ParseFloat(number, 64); err == nil {
+			return strconv.FormatFloat(x, 'f', -1, 64)
+		}
+	}
+	return number
 }

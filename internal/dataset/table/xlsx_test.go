@@ -45,6 +45,31 @@ func TestWorkbooksAsOtherProgramsWriteThem(t *testing.T) {
 	wantRows(t, bookOf(oddSheet, oddStrings), Options{}, "[[id text] [4.1 東 京] [false a&lt;é😀_x0041_] [ #N/A]]")
 }
 
+func TestDatesInAWorkbookAreNotCountsOfDays(t *testing.T) {
+	for _, from1904 := range []bool{false, true} {
+		book := excelize.NewFile()
+		_ = book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904})
+		_ = book.SetSheetRow("Sheet1", "A1", &[]any{"id", "text"})
+		day := map[bool]float64{false: 45296, true: 43834}[from1904]
+		for i, c := range []struct {
+			value float64
+			style excelize.Style
+		}{
+			{day, excelize.Style{NumFmt: 14}},
+			{day + 0.5625, excelize.Style{CustomNumFmt: new(`[$-de-DE]d\. mmmm yyyy`)}},
+			{0.5625, excelize.Style{NumFmt: 20}},
+			{4, excelize.Style{CustomNumFmt: new(`[Red]0.0 "days"`)}},
+			{1.5, excelize.Style{CustomNumFmt: new(`[h]:mm`)}},
+		} {
+			style, _ := book.NewStyle(&c.style)
+			_ = book.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &[]any{i, c.value})
+			_ = book.SetCellStyle("Sheet1", fmt.Sprint("B", i+2), fmt.Sprint("B", i+2), style)
+		}
+		content, _ := book.WriteToBuffer()
+		wantRows(t, content.Bytes(), Options{}, "[[id text] [0 2024-01-05] [1 2024-01-05 13:30:00] [2 13:30:00] [3 4] [4 1.5]]")
+	}
+}
+
 func TestSharedStringsOutgrowMemory(t *testing.T) {
 	book := excelize.NewFile()
 	_ = book.SetSheetRow("Sheet1", "A1", &[]any{"id", "text"})
