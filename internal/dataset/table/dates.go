@@ -7,25 +7,30 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/xuri/excelize/v2"
 )
 
 // Workbooks and Parquet store dates as counts. Both come out as a CSV would spell them.
 
-const clock = "15:04:05.999999999"
+const (
+	clock         = "15:04:05.999999999"
+	secondsPerDay = 24 * 60 * 60
+)
 
 func spellDate(t time.Time) string {
 	return strings.TrimSuffix(t.UTC().Format(time.DateOnly+" "+clock), " 00:00:00")
 }
 
 var (
-	formatLiterals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]`)
+	formatLiterals = regexp.MustCompile(`(?i)"[^"]*"|[\\_*].|\[[^\]]*\]|AM/PM|A/P|\.0+|;@`)
+	dateCodes      = regexp.MustCompile(`(?i)^[^#?0-9tnp]*[dmyhs][^#?0-9tnp]*$`) // not 0 pts, nor Standard
 	elapsedTime    = regexp.MustCompile(`(?i)\[[hms]+\]`)
 )
 
 func isDateFormat(code string) bool {
-	return strings.ContainsAny(formatLiterals.ReplaceAllString(code, ""), "dmyhsDMYHS") && !elapsedTime.MatchString(code)
+	return dateCodes.MatchString(formatLiterals.ReplaceAllString(code, "")) && !elapsedTime.MatchString(code)
 }
 
 // isBuiltInDate covers the Western formats and then the East Asian ones.
@@ -69,7 +74,7 @@ func (b *book) date(style, number string) (text string, ok bool) {
 	return spellDate(t), true
 }
 
-// withDates spells the dates and times of a Parquet value, and of the structs in it.
+// withDates spells the dates and times of a Parquet value, and of the structs and lists in it.
 func withDates(value any, node parquet.Node) any {
 	var count int64
 	switch v := value.(type) {
@@ -80,6 +85,17 @@ func withDates(value any, node parquet.Node) any {
 			}
 		}
 		return v
+	case []any:
+		for logical := node.Type().LogicalType(); len(node.Fields()) == 1 && (node.Repeated() || logical != nil); logical = nil {
+			node = node.Fields()[0] // from a list, through its repeated group, to its element
+		}
+		for i := range v {
+			v[i] = withDates(v[i], node)
+		}
+		return v
+	case deprecated.Int96: // nanoseconds and a Julian day, as Spark writes
+		const julianEpoch = 2440588
+		return spellDate(time.Unix((int64(v[2])-julianEpoch)*secondsPerDay, int64(v[1])<<32|int64(v[0])))
 	case int32:
 		count = int64(v)
 	case int64:
@@ -94,7 +110,7 @@ func withDates(value any, node parquet.Node) any {
 	if logical := node.Type().LogicalType(); logical != nil {
 		switch t := logical.Value.(type) {
 		case *format.DateType:
-			return spellDate(time.Unix(count*24*60*60, 0))
+			return spellDate(time.Unix(count*secondsPerDay, 0))
 		case *format.TimestampType:
 			return spellDate(since(t.Unit))
 		case *format.TimeType:

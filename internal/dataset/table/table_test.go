@@ -155,13 +155,13 @@ func TestDatesInParquetAreNotCounts(t *testing.T) {
 	type record struct {
 		At    int64 `parquet:"at,timestamp(microsecond)"`
 		Count int64 `parquet:"count"`
-		Run   run   `parquet:"run"`
+		Runs  []run `parquet:"runs,list"`
 	}
 	var out bytes.Buffer
-	if err := parquet.Write(&out, []record{{1704461405250000, 19727, run{19727}}}); err != nil {
+	if err := parquet.Write(&out, []record{{1704461405250000, 19727, []run{{19727}}}}); err != nil {
 		t.Fatal(err)
 	}
-	wantRows(t, out.Bytes(), Options{}, `[[at count run] [2024-01-05 13:30:05.25 19727 {"day":"2024-01-05"}]]`)
+	wantRows(t, out.Bytes(), Options{}, `[[at count runs] [2024-01-05 13:30:05.25 19727 [{"day":"2024-01-05"}]]]`)
 }
 
 func TestJSONDocuments(t *testing.T) {

@@ -210,6 +210,10 @@ func (b *book) cell(m *markup) (string, error) {
 		return b.strings.get(text)
 	case kind == "b":
 		return strconv.FormatBool(text == "1" || text == "true"), nil
+	case kind == "d":
+		if t, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(text, "Z")); err == nil {
+			return spellDate(t), nil
+		}
 	case kind == "n":
 		if date, ok := b.date(style, text); ok {
 			return date, nil

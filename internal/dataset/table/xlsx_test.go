@@ -59,6 +59,7 @@ func TestDatesInAWorkbookAreNotCountsOfDays(t *testing.T) {
 			{day + 0.5625, excelize.Style{CustomNumFmt: new(`[$-de-DE]d\. mmmm yyyy`)}},
 			{0.5625, excelize.Style{NumFmt: 20}},
 			{4, excelize.Style{CustomNumFmt: new(`[Red]0.0 "days"`)}},
+			{4, excelize.Style{CustomNumFmt: new(`0 pts`)}},
 			{1.5, excelize.Style{CustomNumFmt: new(`[h]:mm`)}},
 		} {
 			style, _ := book.NewStyle(&c.style)
@@ -66,7 +67,7 @@ func TestDatesInAWorkbookAreNotCountsOfDays(t *testing.T) {
 			_ = book.SetCellStyle("Sheet1", fmt.Sprint("B", i+2), fmt.Sprint("B", i+2), style)
 		}
 		content, _ := book.WriteToBuffer()
-		wantRows(t, content.Bytes(), Options{}, "[[id text] [0 2024-01-05] [1 2024-01-05 13:30:00] [2 13:30:00] [3 4] [4 1.5]]")
+		wantRows(t, content.Bytes(), Options{}, "[[id text] [0 2024-01-05] [1 2024-01-05 13:30:00] [2 13:30:00] [3 4] [4 4] [5 1.5]]")
 	}
 }
 
