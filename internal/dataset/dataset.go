@@ -50,6 +50,7 @@ type File struct {
 	options Options
 	layout  layout
 	summary Summary
+	known   int // how many columns the layout was picked from
 }
 
 // A layout turns the rows of one shape of file into items and labels.
@@ -81,7 +82,7 @@ func open(path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{table: t, options: options, summary: Summary{File: t.Name, Format: t.Format, Notes: t.Notes}}
+	f := &File{table: t, options: options, known: len(t.Columns), summary: Summary{File: t.Name, Format: t.Format, Notes: t.Notes}}
 	if f.layout, err = f.recognise(); err != nil {
 		t.Close()
 		return nil, err
@@ -126,7 +127,9 @@ func (f *File) ReadContext(ctx context.Context, sink Sink) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		out.row = row
+		if out.row = row; len(f.table.Columns) > f.known {
+			f.takeLateFields(row)
+		}
 		return f.layout.read(row, out)
 	})
 	if sink.Item != nil {

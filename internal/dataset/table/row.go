@@ -63,7 +63,8 @@ func parse(raw string) gjson.Result {
 	return gjson.Result{Type: gjson.String, Raw: raw, Str: text.String()}
 }
 
-func (r *Row) clone() *Row {
+// Clone copies a row that is to outlast the call that yielded it.
+func (r *Row) Clone() *Row {
 	return &Row{Line: r.Line, cells: slices.Clone(r.cells), typed: r.typed}
 }
 
@@ -142,7 +143,7 @@ func (f *File) Within(object func(*Row) string) (inner *File, rowOf func(*Row) (
 		if err != nil {
 			return nil, nil, err
 		}
-		inner.Sample = append(inner.Sample, row.clone())
+		inner.Sample = append(inner.Sample, row.Clone())
 	}
 	return inner, rowOf, nil
 }

@@ -181,7 +181,7 @@ func (f *File) readSample() error {
 	const sampleRows, sampleBytes = 100, 4 << 20
 	size := 0
 	err := f.each(func(row *Row) error {
-		f.Sample = append(f.Sample, row.clone())
+		f.Sample = append(f.Sample, row.Clone())
 		for _, cell := range row.cells {
 			size += len(cell)
 		}
