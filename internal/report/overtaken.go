@@ -33,13 +33,21 @@ func overtaken(l *record.Ledger) map[*record.Event]bool {
 		criteria := rubric.For(len(l.Item(key.item).Lengths))
 		answers := make([]rubrics.Value, len(criteria))
 		for _, e := range labels {
-			if at := slices.Index(criteria, rubric.Criterion(e.Criterion)); at >= 0 {
+			at := slices.Index(criteria, rubric.Criterion(e.Criterion))
+			if at >= 0 && criteria[at].Comparable(l.Rubrics[e.Version-1].Criterion(e.Criterion)) {
 				answers[at] = e.Value
 			}
 		}
 		asked := rubrics.Asked(criteria, answers)
+		// A question that waits for an answer, as under new levels, has not been ruled out.
+		var waits func(when rubrics.Condition) bool
+		waits = func(when rubrics.Condition) bool {
+			at := slices.Index(criteria, rubric.Criterion(when.Criterion))
+			return at >= 0 && (asked[at] && answers[at].IsZero() || !asked[at] && slices.ContainsFunc(criteria[at].When, waits))
+		}
 		for _, e := range labels {
-			if at := slices.Index(criteria, rubric.Criterion(e.Criterion)); at >= 0 && !asked[at] && e.Round < last {
+			at := slices.Index(criteria, rubric.Criterion(e.Criterion))
+			if at >= 0 && !asked[at] && e.Round < last && !slices.ContainsFunc(criteria[at].When, waits) {
 				found[e] = true
 			}
 		}
