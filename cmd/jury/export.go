@@ -13,6 +13,7 @@ import (
 	"github.com/jury/jury/internal/dataset"
 	"github.com/jury/jury/internal/dataset/export"
 	"github.com/jury/jury/internal/dataset/table"
+	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/internal/verdicts"
 	"github.com/jury/jury/internal/wholefile"
@@ -77,13 +78,17 @@ version and model. A failed sample has an empty value. Only the version of each 
 		if err != nil {
 			return 0, err
 		}
-		heads, err := s.Heads()
+		ledger, err := s.Ledger()
 		if err != nil {
 			return 0, err
-		} else if wide {
-			return to.Wide(heads, export.Votes(series))
 		}
-		return to.Verdicts(heads, series)
+		for i := range series {
+			series[i].Verdicts = slices.DeleteFunc(series[i].Verdicts, func(v record.Verdict) bool { return ledger.Excluded(v.Item) })
+		}
+		if wide {
+			return to.Wide(ledger.Items, export.Votes(series))
+		}
+		return to.Verdicts(ledger.Items, series)
 	})
 	cmd.Flags().BoolVar(&wide, "wide", false, "a column per judge, with the most frequent value of its samples")
 	return cmd

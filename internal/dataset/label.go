@@ -35,6 +35,7 @@ type Label struct {
 	Intended       string // the answer that a practice label was held to
 	Duration       time.Duration
 	Time           time.Time
+	Draw           *record.Draw // of its item in its round; nil if that was a fair one
 
 	// Settled is set on a decision from jury's own consensus export, whose Note is then its cause.
 	Settled bool

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,10 +151,26 @@ func (l *labelFields) pickExtras(p *picker) {
 		l.Purpose = record.Purpose(max(0, slices.IndexFunc([]record.Purpose{record.Work, record.Practice, record.Check, record.Repeat},
 			func(p record.Purpose) bool { return strings.EqualFold(p.String(), text) })))
 	})
+	draws := map[string]*record.Draw{"": nil}
+	take("draw", func(l *Label, text string) {
+		if _, known := draws[text]; !known {
+			draws[strings.Clone(text)] = parseDraw(text)
+		}
+		l.Draw = draws[text]
+	})
 	take("practiceanswer", func(l *Label, text string) { l.Intended = text })
 	take("seconds", func(l *Label, text string) {
 		l.Duration, _ = time.ParseDuration(withDecimalPoint(cmp.Or(text, "0")) + "s")
 		l.Duration = max(l.Duration, 0)
 	})
 	take("time", func(l *Label, text string) { l.Time, _ = time.Parse(time.RFC3339, text) })
+}
+
+func parseDraw(text string) *record.Draw {
+	var d record.Draw
+	strategies := []string{record.DrawAll, record.DrawRandom, record.DrawStratified, record.DrawPicked}
+	if json.Unmarshal([]byte(text), &d) != nil || !slices.Contains(strategies, d.Strategy) {
+		return nil
+	}
+	return &d
 }

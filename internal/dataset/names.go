@@ -31,7 +31,7 @@ const (
 	scoreListNames = "humanscores humanratings humanlabels ratings scores labels"
 	raterListNames = "raterids raters annotatorids annotators"
 	// Columns of a labels file that are neither a rater nor a criterion.
-	bookkeepingNames = "round rubricversion blind seconds time timestamp date source purpose practiceanswer left withdrawn " +
+	bookkeepingNames = "round rubricversion blind seconds time timestamp date source purpose practiceanswer left withdrawn draw " +
 		"mean median average avg majority consensus humanconsensus total sum agreement std sd"
 )
 

@@ -43,6 +43,7 @@ type label struct {
 	intended  string
 	duration  time.Duration
 	time      time.Time
+	draw      *record.Draw
 }
 
 func newLabelSet(r *run) *labelSet {
@@ -82,7 +83,7 @@ func (set *labelSet) take(f *dataset.File, l *dataset.Label) error {
 		swapped: l.Swapped && item.responses == 2, note: strings.Clone(l.Note), intended: strings.Clone(l.Intended), duration: l.Duration, time: l.Time,
 	}
 	// Other tools may count rounds from 0; only jury's own export has a rubric version too.
-	given.noRound, given.withdrawn = l.NoRound && l.Version > 0, l.Withdrawn
+	given.noRound, given.withdrawn, given.draw = l.NoRound && l.Version > 0, l.Withdrawn, l.Draw
 	if set.run.source.Round > 0 {
 		given.round, given.noRound = set.run.source.Round, false
 	}

@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -19,8 +21,8 @@ type roundPlan struct {
 	ledger *record.Ledger
 	latest int
 	holder map[record.ItemNo]int // the last round that holds each item; nil with a single round
-	// lacking lists the items of each round that the files name and the study lacks, from latest+1.
-	lacking [][]record.ItemNo
+	// lacking has the items of each round that the files name and the study lacks, from latest+1.
+	lacking []map[record.ItemNo]*record.Draw
 }
 
 func (p *roundPlan) prepare(r *run, ledger *record.Ledger, labels []label) error {
@@ -37,10 +39,13 @@ func (p *roundPlan) prepare(r *run, ledger *record.Ledger, labels []label) error
 			return problem.New("the labels name round %d, and the study's last is %d", last, p.latest).
 				Fix("put them all in one round with --round N, or import them into a new study")
 		}
-		p.lacking = make([][]record.ItemNo, last-p.latest)
+		for range last - p.latest {
+			p.lacking = append(p.lacking, map[record.ItemNo]*record.Draw{})
+		}
 		for i := range labels {
 			if l := &labels[i]; l.round > p.latest && l.purpose == record.Work {
-				p.lacking[l.round-p.latest-1] = append(p.lacking[l.round-p.latest-1], l.item)
+				draws := p.lacking[l.round-p.latest-1]
+				draws[l.item] = cmp.Or(l.draw, draws[l.item])
 			}
 		}
 		r.result.note("The labels come from %d rounds, and the study now has as many.", last)
@@ -89,7 +94,7 @@ func (p *roundPlan) place(l *label, earlier []record.Label) (int, error) {
 
 // restore gives a study that had no labels the rounds of the one that exported these.
 func (p *roundPlan) restore(tx *store.Tx, items *catalogue) error {
-	for _, numbers := range p.lacking {
+	for _, draws := range p.lacking {
 		last, err := tx.LatestRound()
 		if err != nil {
 			return err
@@ -101,10 +106,11 @@ func (p *roundPlan) restore(tx *store.Tx, items *catalogue) error {
 			return err
 		}
 		var slots []record.Slot
-		for _, no := range slices.Compact(slices.Sorted(slices.Values(numbers))) {
+		for _, no := range slices.Sorted(maps.Keys(draws)) {
 			slots = append(slots, record.Slot{Item: no, Prompt: items.known[no-1].prompt})
 		}
 		next := record.Round{Number: last.Number + 1, Opened: time.Now(), Seed: study.NewSeed(), Strategy: record.DrawAll, Version: last.Version}
+		next.Restore(draws)
 		if err := tx.ExtendRound(&next, queue.Order(slots, next.Seed)); err != nil {
 			return err
 		}

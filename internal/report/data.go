@@ -37,6 +37,7 @@ type Data struct {
 
 	Assumptions []string          // sentences on how a file was read
 	Rounds      []record.Round    // by number − 1; nil for a file
+	Draws       []record.Round    // the same, or what a file says of how its rounds were drawn
 	Rubrics     []*rubrics.Rubric // by version − 1
 	Flags       []*record.Event
 	Comments    []*record.Event

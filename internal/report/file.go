@@ -82,6 +82,7 @@ type fileReader struct {
 
 	raters, criteria spellings
 	otherPurposes    int
+	draws            fileDraws
 }
 
 // fileSeries holds, in place of levels, codes for the values as the file spells them.
@@ -173,6 +174,9 @@ func (r *fileReader) addLabel(l *dataset.Label) error {
 			Duration: l.Duration, Note: strings.Clone(l.Note),
 		})
 	}
+	if l.Draw != nil {
+		r.draws.add(l)
+	}
 	seen := sighting{id: l.Item, series: s, rater: rater, value: s.code(l)}
 	if s.count++; l.Item != r.lastID {
 		r.lastID, seen.item = l.Item, r.items.itemOf(l.Fields())
@@ -202,6 +206,7 @@ func (r *fileReader) finish() error {
 	d := r.data
 	d.Raters = r.raters.names
 	r.items.fill(d)
+	d.Draws = r.draws.rounds(d)
 	var assumed assumptions
 	for _, s := range r.series {
 		if err := r.chooseCriterion(s, &assumed); err != nil {

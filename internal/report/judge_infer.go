@@ -21,7 +21,7 @@ type Inference struct {
 	Human    metrics.Estimate `json:"human"`    // of the labeled items alone
 	Combined metrics.Estimate `json:"combined"` // PPI++; undefined without labels
 	Lambda   float64          `json:"lambda"`   // the weight that Combined gives the judge
-	// Picked counts labeled items that were chosen by hand, or imported. Unless it is 0 or every item
+	// Picked counts labeled items that were imported, or repeated by hand. Unless it is 0 or every item
 	// is labeled, nothing shows that the labeled ones are the random sample that Combined needs.
 	Picked int `json:"not_drawn"`
 }
@@ -36,7 +36,7 @@ func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) 
 	if passes != nil {
 		scale, value = metrics.Numeric(0, 1), func(score float64) float64 { return oneIf(passes(score)) }
 	}
-	sample := j.within(func(i int) bool { return kept(j.compared[i].item) })
+	sample := j.within(func(i int) bool { return kept(j.compared[i].item) && !c.wasSelected(j.compared[i].at) })
 	s, labeled := metrics.Scored{Scale: scale, Design: sample.design}, map[int32]bool{}
 	for _, p := range sample.pairings {
 		s.Judge, s.Human, labeled[p.item] = append(s.Judge, value(p.Score)), append(s.Human, value(c.answers[p.at].Value)), true
@@ -54,10 +54,20 @@ func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) 
 	return out
 }
 
+// wasSelected reports whether an item of the current table has labels only because it was picked or passed a filter.
+func (c *Criterion) wasSelected(at int) bool {
+	for label := c.current.start(at); label < int(c.current.Ends[at]); label++ {
+		if !c.report.narrows(c.report.data.round(int(c.current.detail(c.series, label).Round))) {
+			return false
+		}
+	}
+	return true
+}
+
 // wasDrawn reports whether a rater was handed an item of the current table in a round's random order.
 // A label that took no time was imported, and a round of everything says nothing of how its item was chosen.
 func (c *Criterion) wasDrawn(at int) bool {
-	rounds := c.report.data.Rounds
+	rounds := c.report.data.Draws
 	for label := c.current.start(at); label < int(c.current.Ends[at]); label++ {
 		d := c.current.detail(c.series, label)
 		if n := int(d.Round); n > 0 && n <= len(rounds) && rounds[n-1].Strategy != record.DrawPicked && (d.Duration > 0 || rounds[n-1].Strategy != record.DrawAll) {
@@ -80,6 +90,9 @@ func (j *Judge) extrapolations() []Extrapolation {
 		return nil
 	}
 	all, models := []Extrapolation{{Inference: j.Infer(nil, nil)}}, map[string]bool{}
+	if all[0].Human.N == 0 {
+		return nil
+	}
 	for i := 0; i < len(j.judged) && !r.ModelsHidden && len(models) <= maxCompared; i++ {
 		if named := r.data.head(j.judged[i].item).Models; len(named) == 1 && named[0] != "" {
 			models[named[0]] = true
@@ -114,6 +127,9 @@ func (j *Judge) extrapolationBlocks() []Block {
 	}
 	if picked := j.Estimates[0].Picked; picked > 0 {
 		note += " It needs the labeled items to be a random sample, and jury did not draw " + Thousands(picked) + " of them."
+	}
+	if j.Estimates[0].Human.N < j.Items {
+		note += " Items that were picked by hand or by a filter count as unlabeled."
 	}
 	if j.LeftOut.NoConsensus > 0 {
 		note += " Items without a consensus count as unlabeled."

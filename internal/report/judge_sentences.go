@@ -216,8 +216,9 @@ func (j *Judge) Caveats() (out []string) {
 	add(j.LeftOut.OutsideSample, "Left out as labeled outside the sample that was drawn for it: %s.")
 	add(j.Informed, "On %s, the consensus has labels given after seeing others' answers or a verdict.")
 	if j.Weighted {
-		out = append(out, "The sample was drawn in strata. Estimates are weighted to stand for all items; counts and plots are not.")
+		out = append(out, "The sample was drawn in strata. Estimates are weighted to stand for all that could be drawn; counts and plots are not.")
 	}
+	out = append(out, j.criterion.selectionFindings()...)
 	if len(j.Served) > 1 {
 		out = append(out, "Its verdicts came from several models: "+strings.Join(j.Served, ", ")+".")
 	}

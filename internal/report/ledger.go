@@ -11,7 +11,7 @@ import (
 func FromLedger(name string, l *record.Ledger) *Data {
 	r := ledgerReader{
 		data: &Data{
-			Name: name, Items: len(l.Items), Heads: l.Items, Rounds: l.Rounds,
+			Name: name, Items: len(l.Items), Heads: l.Items, Rounds: l.Rounds, Draws: l.Rounds,
 			ID:      func(item int32) string { return l.Items[item].ID },
 			Rubrics: l.Rubrics, Flags: l.Flags, Comments: l.Comments, Exclusions: l.Exclusions,
 			Examples: l.Examples, Excluded: l.Excluded,

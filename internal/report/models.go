@@ -45,6 +45,7 @@ type Model struct {
 	Masked   int              `json:"masked"`             // labeled responses in which it gave itself away
 
 	number int32
+	shares []float64 // of its items, per band, with their weights
 }
 
 // Difference is model A's mean score, or strength, minus model B's.
@@ -104,12 +105,16 @@ func (c *Criterion) rankByScore(answers []metrics.Answer, lo, hi float64) *Model
 		return nil
 	}
 	out.Ranking = ro.models[:len(scores)]
+	prompts := make([]int, len(scores))
 	for m, s := range scores {
+		prompts[m] = len(slices.Compact(slices.Clone(s.Prompts))) // a table keeps a prompt's items together
 		out.Ranking[m].Items, out.Ranking[m].Score = len(s.Values), s.Mean(lo, hi)
 	}
 	out.rank(func(m *Model) metrics.Estimate { return m.Score })
 	out.compare(func(a, b *Model) (metrics.Estimate, bool) {
-		if paired := metrics.PairedDifference(scores[a.number], scores[b.number], lo, hi); paired.HasInterval {
+		// In a sample, the few prompts that two models happen to share say less than their two means.
+		paired := metrics.PairedDifference(scores[a.number], scores[b.number], lo, hi)
+		if paired.HasInterval && 2*paired.N >= min(prompts[a.number], prompts[b.number]) {
 			return paired, true
 		}
 		return metrics.Difference(a.Score, b.Score), false
@@ -151,15 +156,31 @@ func modelsByScore(c *Criterion) *Models {
 	if out == nil {
 		return nil
 	}
-	counts := map[string][]int{}
+	named, mass := map[string]*Model{}, map[*Model]float64{}
 	for i := range out.Ranking {
 		m := &out.Ranking[i]
-		m.Counts = make([]int, len(c.Bands))
-		counts[m.Name] = m.Counts
+		named[m.Name], m.Counts, m.shares = m, make([]int, len(c.Bands)), make([]float64, len(c.Bands))
 	}
+	drawn, own := c.report.drawOf(c.series), make([]int, len(c.Bands))
 	for i, item := range c.current.items {
-		if models := c.report.data.head(item).Models; len(models) == 1 && counts[models[0]] != nil && c.answers[i].Reason == 0 {
-			c.countConsensus(counts[models[0]], i)
+		models := c.report.data.head(item).Models
+		if len(models) != 1 || named[models[0]] == nil || c.answers[i].Reason != 0 {
+			continue
+		}
+		m := named[models[0]]
+		c.countConsensus(m.Counts, i)
+		if excess := drawn.weight(item) - 1; excess != 0 {
+			clear(own)
+			c.countConsensus(own, i)
+			for band, n := range own {
+				m.shares[band] += excess * float64(n)
+			}
+			mass[m] += excess
+		}
+	}
+	for _, m := range named {
+		for band, n := range m.Counts {
+			m.shares[band] = (m.shares[band] + float64(n)) / cmp.Or(mass[m]+float64(m.Items), 1)
 		}
 	}
 	return out

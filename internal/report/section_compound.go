@@ -191,7 +191,7 @@ func (c *Criterion) compoundModelBlocks(depth Depth) []Block {
 		m := &models[i]
 		cells := slices.Concat([]Cell{text(m.Name)}, Percent.estimateCells(m.Marked, 0, 1, nil), []Cell{whole(m.Items)})
 		for _, option := range used {
-			cells = append(cells, text(Share(m.Counts[option], m.Items)))
+			cells = append(cells, text(Percent.Number(m.shares[option])))
 		}
 		t.Add(c.linkTo(m.Name, func() Listing { return c.OfModel(m) }), cells...)
 	}

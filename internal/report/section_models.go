@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,10 +73,10 @@ func (c *Criterion) mostGiven(m *Model) string {
 			bands = append(bands, band)
 		}
 	}
-	slices.SortStableFunc(bands, func(a, b int) int { return m.Counts[b] - m.Counts[a] })
+	slices.SortStableFunc(bands, func(a, b int) int { return cmp.Compare(m.shares[b], m.shares[a]) })
 	var parts []string
 	for _, band := range bands[:min(len(bands), 4)] {
-		parts = append(parts, c.Bands[band]+" "+Share(m.Counts[band], m.Items))
+		parts = append(parts, c.Bands[band]+" "+Percent.Number(m.shares[band]))
 	}
 	return strings.Join(parts, ", ")
 }

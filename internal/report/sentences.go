@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (ms *Models) leadOf(best *Model) Verdict {
 	if ms.Measure == WinRate {
 		basis = "in Bradley-Terry strength"
 	} else if !shown.Paired {
-		basis = "on different prompts, which may account for it"
+		basis = "on mostly different prompts, which may account for it"
 	}
 	evidence := fmt.Sprintf("Its lead over %s is %s %s.", shown.B, Signed.Full(shown.Estimate), basis)
 	switch {
@@ -77,11 +78,9 @@ func (c *Criterion) ModelFindings() (out []string) {
 			out = append(out, fmt.Sprintf("Scores run from 0 for %s to %d for %s.", c.Bands[0], len(c.Bands)-1, c.Bands[len(c.Bands)-1]))
 		}
 		if ms.Weighted {
-			out = append(out, "Items were drawn in strata. Scores are weighted to stand for all items; counts are not.")
+			out = append(out, "Items were drawn in strata. Scores are weighted to stand for all that could be drawn; counts are not.")
 		}
-		if picked := c.report.pickedRounds(); picked != nil {
-			out = append(out, "The items of round "+List(spellAll(picked), 6)+" were picked by hand, so these scores describe them, and may not hold for all items.")
-		}
+		out = append(out, c.selectionFindings()...)
 		var masked []string
 		for _, m := range ms.Ranking {
 			if m.Masked > 0 {
@@ -95,14 +94,26 @@ func (c *Criterion) ModelFindings() (out []string) {
 	return append(out, c.Bias.findings()...)
 }
 
-// pickedRounds lists the rounds in scope whose items are no sample of anything.
-func (r *Report) pickedRounds() (numbers []int) {
-	for _, round := range r.data.Rounds {
-		if round.Strategy == record.DrawPicked && (r.scope.Round == 0 || int(r.scope.Round) == round.Number) {
-			numbers = append(numbers, round.Number)
+// selectionFindings owns up to labeled items that are no sample of those that the report is about.
+func (c *Criterion) selectionFindings() []string {
+	selective, possible := map[int]bool{}, slices.ContainsFunc(c.report.data.Draws, c.report.narrows)
+	for at := 0; possible && at < len(c.current.Labels); at++ {
+		if round := c.report.data.round(int(c.current.detail(c.series, at).Round)); c.report.narrows(round) {
+			selective[round.Number] = true
 		}
 	}
-	return numbers
+	if len(selective) == 0 {
+		return nil
+	}
+	rounds := List(spellAll(slices.Sorted(maps.Keys(selective))), 6)
+	return []string{"The items of round " + rounds + " were picked by hand or by a filter, so these figures describe them, and may not hold for all items."}
+}
+
+// narrows reports whether a round chose its items more narrowly than the report does.
+func (r *Report) narrows(round record.Round) bool {
+	chosen := record.Head{Meta: r.Filter.Where}
+	inPlay := !round.Repeat || int(r.scope.Round) == round.Number
+	return inPlay && (round.Strategy == record.DrawPicked || !chosen.Matches(round.Where))
 }
 
 func (b Bias) findings() (out []string) {

@@ -26,6 +26,9 @@ func (a *Actor) RecentlyShared(fewest, events int) (ledger *record.Ledger, all b
 		if err := errors.Join(errs[:]...); err != nil {
 			return err
 		}
+		for i := range s.Rounds {
+			s.Rounds[i].Strata = nil // they hold the study's own numbers
+		}
 		if err := addEvents(tx, index, &s, 0, 0); err != nil { // exclusions of raters and imports are on no item
 			return err
 		}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"time"
@@ -25,6 +26,15 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 	if len(withdrawn) > 0 {
 		columns = append(columns, "withdrawn")
 	}
+	draws := map[int]func(record.ItemNo) record.Draw{}
+	for _, round := range ledger.Rounds {
+		if !round.Fair() {
+			draws[round.Number] = round.Draws()
+		}
+	}
+	if len(draws) > 0 {
+		columns = append(columns, "draw")
+	}
 	return t.write(append(columns, modelColumns(ledger.Items)...), func(cells row, add func() error) error {
 		for _, label := range ledger.Labels {
 			item := ledger.Item(label.Item)
@@ -39,6 +49,10 @@ func (t Target) Labels(ledger *record.Ledger) (int, error) {
 			}
 			if withdrawn[label.Seq] {
 				cells["withdrawn"] = table.JSON("true")
+			}
+			if drawOf := draws[label.Round]; drawOf != nil {
+				draw, _ := json.Marshal(drawOf(label.Item)) // it holds only text and numbers
+				cells["draw"] = table.JSON(string(draw))
 			}
 			if label.Swapped {
 				cells["left"] = table.String(rubrics.B)
