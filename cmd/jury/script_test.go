@@ -15,6 +15,7 @@ import (
 
 // TestMain puts this binary on the PATH as jury, for scripts and terminal tests alike.
 func TestMain(m *testing.M) {
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or under the race detector, every command takes a second to end
 	testscript.Main(m, map[string]func(){"jury": main})
 }
 
