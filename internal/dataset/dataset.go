@@ -62,6 +62,8 @@ type layout struct {
 	companions []string
 	// openEnded: the file brings its own questions, which a rubric may well lack.
 	openEnded bool
+	// growing: every key that records add is one more rater.
+	growing bool
 }
 
 // Open opens a file, or standard input for "-". If its fields are unclear, the error wraps an *Unclear.
@@ -128,7 +130,9 @@ func (f *File) ReadContext(ctx context.Context, sink Sink) error {
 			return err
 		}
 		if out.row = row; len(f.table.Columns) > f.known {
-			f.takeLateFields(row)
+			if err := f.takeLateFields(row); err != nil {
+				return err
+			}
 		}
 		return f.layout.read(row, out)
 	})

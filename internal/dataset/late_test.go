@@ -31,10 +31,22 @@ func TestAnItemsFieldMayFirstAppearLate(t *testing.T) {
 	}
 }
 
-func TestALateFieldTakesNoRoleFromAnother(t *testing.T) {
-	path := save(t, "items.jsonl", records(`{"id":"i%d","prompt":"p","output":"r"}`, `{"id":"z","prompt":"p","output":"r","response":"other"}`))
-	if item := read(t, Options{}, path).items[150]; item.Responses[0] != "r" {
-		t.Errorf("the response is %q", item.Responses[0])
+func TestALateFieldThatWouldChangeEarlierRecordsIsNamed(t *testing.T) {
+	for late, content := range map[string]string{
+		"response": records(`{"id":"i%d","prompt":"p","output":"r"}`, `{"id":"z","prompt":"p","output":"r","response":"other"}`),
+		"rater":    records(`{"item":"i%d","criterion":"q","value":1}`, `{"item":"i0","criterion":"q","value":2,"rater":"bob"}`),
+	} {
+		_, err := tryRead(Options{Want: map[string]Kind{"response": Items, "rater": Labels}[late]}, save(t, "ana.jsonl", content))
+		if err == nil || !strings.Contains(err.Error(), ":151") || !strings.Contains(err.Error(), "first with "+late) {
+			t.Errorf("a late %s gives %v", late, err)
+		}
+	}
+}
+
+func TestACrowdsRatersMayFirstAppearLate(t *testing.T) {
+	path := save(t, "crowd.jsonl", records(`{"item":"i%d","rater0":1,"rater1%[1]d":2}`, ""))
+	if labels := read(t, Options{}, path).labels; len(labels) != 300 {
+		t.Errorf("%d labels", len(labels))
 	}
 }
 

@@ -58,7 +58,7 @@ func (f *File) plainLayout() (layout, error) {
 		return layout{}, cmp.Or(labelsErr, itemsErr)
 	case items == nil:
 		labels.other = p.free()
-		return layout{holds: labels.kind(), read: labels.readAlone}, nil
+		return layout{holds: labels.kind(), read: labels.readAlone, growing: labels.known > 0}, nil
 	}
 	items.keepRest(p)
 	if labels == nil {
