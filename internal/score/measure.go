@@ -1,7 +1,9 @@
 package score
 
 import (
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/jury/jury/internal/problem"
 	"github.com/jury/jury/internal/record"
@@ -12,9 +14,10 @@ import (
 
 // measure turns an answer into the number whose mean is reported.
 type measure struct {
-	name   string
-	scale  metrics.Scale
-	isRate bool
+	name    string
+	scale   metrics.Scale
+	isRate  bool
+	isShare bool // of the items that have some level
 	// of takes an answer, and its score: a number on a numbered scale, else the level's position.
 	of func(item *record.Head, answer rubrics.Value, score float64) float64
 }
@@ -24,7 +27,7 @@ func mean(low, high float64) measure {
 }
 
 func rate(name string, holds func(rubrics.Value, float64) bool) measure {
-	return measure{name, metrics.Numeric(0, 1), true, func(_ *record.Head, answer rubrics.Value, score float64) float64 {
+	return measure{name, metrics.Numeric(0, 1), true, true, func(_ *record.Head, answer rubrics.Value, score float64) float64 {
 		if holds(answer, score) {
 			return 1
 		}
@@ -34,7 +37,7 @@ func rate(name string, holds func(rubrics.Value, float64) bool) measure {
 
 // winRate is that of the model that group names first.
 func winRate() measure {
-	return measure{"win rate of the first", metrics.Numeric(0, 1), true, func(item *record.Head, answer rubrics.Value, _ float64) float64 {
+	return measure{"win rate of the first", metrics.Numeric(0, 1), true, false, func(item *record.Head, answer rubrics.Value, _ float64) float64 {
 		won, decided := map[string]float64{rubrics.A: 1, rubrics.B: 0}[answer.String()]
 		if !decided {
 			return 0.5
@@ -50,6 +53,17 @@ func scoreOf(c *rubrics.Criterion, v rubrics.Value) float64 {
 		return x
 	}
 	return float64(c.Position(v))
+}
+
+// nearestLevel leaves a score on a range as it is.
+func nearestLevel(c *rubrics.Criterion, score float64) float64 {
+	nearest, least := score, math.Inf(1)
+	for _, level := range c.LevelValues() {
+		if x, err := strconv.ParseFloat(level, 64); err == nil && c.Range == nil && math.Abs(x-score) < least {
+			nearest, least = x, math.Abs(x-score)
+		}
+	}
+	return nearest
 }
 
 // measures lists what is reported of a criterion. Pass is the lowest level that passes, or empty.

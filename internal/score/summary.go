@@ -57,13 +57,13 @@ func (s *Scores) Summary(pass string) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	places, labels := map[record.ItemNo]int{}, map[asked]rubrics.Value{}
+	places, labels, rated := map[record.ItemNo]int{}, map[asked]rubrics.Value{}, map[int]bool{}
 	for i, no := range checked {
 		places[no] = order[i]
 	}
 	for a := range s.report.Answers() {
-		if at, drawn := places[a.No]; drawn && !a.Value.IsZero() {
-			labels[asked{at, a.Criterion}] = a.Value
+		if at, drawn := places[a.No]; drawn {
+			labels[asked{at, a.Criterion}], rated[at] = a.Value, true
 		}
 	}
 	type series struct {
@@ -88,10 +88,14 @@ func (s *Scores) Summary(pass string) (*Summary, error) {
 		} else {
 			list = []measure{mean(s.report.Composite.Min, s.report.Composite.Max)}
 		}
+		label := func(r *row) (value rubrics.Value, ruledOut bool) {
+			value, answered := labels[asked{r.at, id}]
+			return value, r.conditional() && rated[r.at] && !answered
+		}
 		for _, m := range list {
 			f := Figure{Judge: of.judge, Criterion: id, Measure: m.name, isRate: m.isRate}
 			for _, name := range slices.Sorted(maps.Keys(byModel[of])) {
-				f.Models = append(f.Models, m.estimate(name, byModel[of][name], func(r *row) rubrics.Value { return labels[asked{r.at, id}] }))
+				f.Models = append(f.Models, m.estimate(name, byModel[of][name], label))
 			}
 			summary.Figures = append(summary.Figures, f)
 		}
@@ -99,7 +103,10 @@ func (s *Scores) Summary(pass string) (*Summary, error) {
 	return summary, nil
 }
 
-func (m measure) estimate(name string, rows []*row, label func(*row) rubrics.Value) Model {
+func (r *row) conditional() bool { return r.Criterion != nil && len(r.Criterion.When) > 0 }
+
+// estimate takes each row's consensus, if any. Raters may also have ruled a conditional question out.
+func (m measure) estimate(name string, rows []*row, label func(*row) (value rubrics.Value, ruledOut bool)) Model {
 	out, labeled, prompts := Model{Name: name}, metrics.Scored{Scale: m.scale}, map[uint64]int32{}
 	var others metrics.Scores
 	var raw, best float64
@@ -114,14 +121,22 @@ func (m measure) estimate(name string, rows []*row, label func(*row) rubrics.Val
 			prompts[r.Item.Prompt] = prompt
 		}
 		score := m.of(r.Item, r.value, r.best())
+		if m.isShare && r.Corrected != nil { // or a 4 that is corrected to 3.96 would not pass
+			score = m.of(r.Item, r.value, nearestLevel(r.Criterion, r.best()))
+		}
 		if out.Items, raw, best = out.Items+1, raw+m.of(r.Item, r.value, r.Raw), best+score; r.Corrected != nil {
 			out.Corrected = &best
 		}
-		if human := label(r); human.IsZero() {
-			others.Values, others.Prompts = append(others.Values, score), append(others.Prompts, prompt)
-		} else {
-			labeled.Judge, labeled.Prompts = append(labeled.Judge, score), append(labeled.Prompts, prompt)
-			labeled.Human = append(labeled.Human, m.of(r.Item, human, scoreOf(r.Criterion, human)))
+		add := func(human float64) {
+			labeled.Judge, labeled.Human, labeled.Prompts = append(labeled.Judge, score), append(labeled.Human, human), append(labeled.Prompts, prompt)
+		}
+		switch human, ruledOut := label(r); {
+		case !human.IsZero():
+			add(m.of(r.Item, human, scoreOf(r.Criterion, human)))
+		case ruledOut && m.isShare:
+			add(0)
+		case m.isShare || !r.conditional(): // raters' mean is over the items that they are asked of, and these may be others
+			others.Add(score, prompt, 1)
 		}
 	}
 	if out.Items > 0 {
