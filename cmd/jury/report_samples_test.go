@@ -131,12 +131,7 @@ func (s judged) labelDrawn(answer func(item int) string) {
 func TestAFilteredRoundDoesNotSpeakForAllItems(t *testing.T) {
 	t.Parallel()
 	s := newJudged(t, fivePointRubric, numberedItems(0, 300))
-	verdicts := "item,judge,value\n"
-	for n := range 300 {
-		verdicts += fmt.Sprintf("i%d,j,%d\n", n, trueScore(n))
-	}
-	s.write("verdicts.csv", verdicts)
-	s.expect(0, "import verdicts verdicts.csv")
+	s.importTrueVerdicts(300)
 	s.expect(0, "round new --by judge --where topic=t0 --size 40 --seed 1")
 	s.labelDrawn(func(item int) string { return fmt.Sprint(trueScore(item)) })
 	s.expect(0, "report", "picked by hand or by a filter")
@@ -160,14 +155,55 @@ func TestSharesOfAChoiceAllowForAStratifiedSample(t *testing.T) {
 
 func TestALeadDoesNotRestOnTheFewPromptsThatASampleShares(t *testing.T) {
 	t.Parallel()
-	var items strings.Builder
-	for n := range 600 {
-		fmt.Fprintf(&items, `{"prompt":"p%d","response":"r%d","model":"maker-%d"}`+"\n", n/2, n, n%2)
+	items, labels := "id,prompt,response,model\n", "item,rater,value\n"
+	for n := range 100 {
+		items += fmt.Sprintf("i%d,p%d,r%[1]d,maker-%[3]d\n", n, max(n/2, n-5), n%2) // five prompts are shared
+		labels += fmt.Sprintf("i%d,ana,%d\n", n, 3+n%2)
 	}
-	s := newJudged(t, fivePointRubric, items.String())
-	s.expect(0, "round new --by model --size 100 --seed 1")
-	s.labelDrawn(func(item int) string { return fmt.Sprint(3 + item%2) })
-	if lead := jsonReport(t, s.dir).Get("criteria.0.models.differences.0"); lead.Get("paired").Bool() || lead.Get("difference.low").Float() < 0.7 {
-		t.Errorf("the lead is %s", lead.Raw)
+	s := newJudged(t, fivePointRubric, numberedItems(100, 101))
+	s.write("items.csv", items)
+	s.write("labels.csv", labels)
+	s.expect(0, "import items items.csv")
+	s.expect(0, "import labels labels.csv")
+	s.expect(0, "report", "maker-1 is really ahead", "mostly different prompts")
+}
+
+func TestWeightsDoNotFadeForItemsThatCameLater(t *testing.T) {
+	t.Parallel()
+	s := drawnByVerdict(t, 200, partlyAgrees)
+	const kappa = "criteria.0.judges.0.kappa.value"
+	want := jsonReport(t, s.dir).Get(kappa).Float()
+	s.write("more.jsonl", strings.ReplaceAll(numberedItems(1000, 2000), `"topic"`, `"batch"`))
+	s.expect(0, "import items more.jsonl")
+	s.expect(0, "round new --strategy all")
+	labels := "item,rater,value\n"
+	for n := 1000; n < 2000; n++ {
+		labels += fmt.Sprintf("i%d,ana,pass\n", n)
 	}
+	s.write("more.csv", labels)
+	s.expect(0, "import labels more.csv")
+	expectFigures(t, jsonReport(t, s.dir), map[string]float64{kappa: want})
+}
+
+func TestAStratumWithNoLabelLeavesAJudgeUndecided(t *testing.T) {
+	t.Parallel()
+	s := newJudged(t, fivePointRubric, numberedItems(0, 500))
+	s.importTrueVerdicts(500)
+	s.expect(0, "round new --by topic --size 150 --seed 1")
+	s.labelDrawn(func(item int) string {
+		if item%3 == 0 {
+			return ""
+		}
+		return fmt.Sprint(trueScore(item))
+	})
+	s.expect(3, "report --gate", "too early to tell whether j", "strata that hold 33%", "too early to compare the models")
+}
+
+func (s judged) importTrueVerdicts(items int) {
+	verdicts := "item,judge,value\n"
+	for n := range items {
+		verdicts += fmt.Sprintf("i%d,j,%d\n", n, trueScore(n))
+	}
+	s.write("verdicts.csv", verdicts)
+	s.expect(0, "import verdicts verdicts.csv")
 }

@@ -21,6 +21,8 @@ type draw struct {
 	// inSample is nil unless a sample was drawn to calibrate a judge. It then marks the items of that
 	// round, and of later random draws of fresh ones.
 	inSample []bool
+	// unseen is the share of items that no label stands for, since their stratum has none.
+	unseen float64
 }
 
 // drawOf takes every labeled item in the report's round, or in all.
@@ -30,14 +32,14 @@ func (r *Report) drawOf(s *Series) draw {
 		return draw{}
 	}
 	number := int(r.scope.Round)
-	since := d.firstLabeled(s, func(_ int32, round int) bool { return number == 0 || round == number })
+	labeled := d.labeled(s, func(_ int32, round int) bool { return number == 0 || round == number })
 	switch round := d.round(number); {
 	case number == 0:
-		return draw{weights: d.freshWeights(d.Draws, since)}
+		return d.fresh(d.Draws, labeled)
 	case round.Repeat:
-		return draw{weights: d.repeatWeights(s, &round, since)}
+		return d.repeated(s, &round, labeled)
 	default:
-		return draw{weights: d.freshWeights([]record.Round{round}, since)}
+		return d.fresh([]record.Round{round}, labeled)
 	}
 }
 
@@ -50,23 +52,26 @@ func (r *Report) judgesDrawOf(s *Series) draw {
 	if first < 0 || r.scope.Round != 0 {
 		return r.drawOf(s)
 	}
-	drawn, out := &d.Draws[first], draw{inSample: make([]bool, d.Items)}
+	drawn, inSample := &d.Draws[first], make([]bool, d.Items)
 	joins := func(round *record.Round) bool {
 		return round.Number > drawn.Number && !round.Repeat && !round.Selective()
 	}
 	for row, label := range s.Rows {
 		if round := d.round(int(s.detail(row).Round)); joins(&round) && round.Strata == nil {
-			out.inSample[label.Item] = true
+			inSample[label.Item] = true
 		}
 	}
 	for _, round := range d.Draws[first:] {
 		for item := range stratified(&round) {
-			out.inSample[item] = out.inSample[item] || round.Number == drawn.Number || joins(&round)
+			inSample[item] = inSample[item] || round.Number == drawn.Number || joins(&round)
 		}
 	}
-	since := d.firstLabeled(s, func(item int32, _ int) bool { return out.inSample[item] })
-	if out.weights = d.freshWeights(d.Draws[first:], since); drawn.Repeat {
-		maps.Copy(out.weights, d.repeatWeights(s, drawn, since))
+	labeled := d.labeled(s, func(item int32, _ int) bool { return inSample[item] })
+	out := d.fresh(d.Draws[first:], labeled)
+	if out.inSample = inSample; drawn.Repeat {
+		again := d.repeated(s, drawn, labeled)
+		maps.Copy(out.weights, again.weights)
+		out.unseen = max(out.unseen, again.unseen)
 	}
 	return out
 }
@@ -92,33 +97,40 @@ func stratified(round *record.Round) iter.Seq2[int32, int32] {
 	}
 }
 
-// firstLabeled gives, for each item, 1 + the round of its first label that counts, or 0.
-func (d *Data) firstLabeled(s *Series, counts func(item int32, round int) bool) []int {
-	since := make([]int, d.Items)
-	for row, label := range slices.Backward(s.Rows) {
-		if round := int(s.detail(row).Round); counts(label.Item, round) {
-			since[label.Item] = round + 1
+// labeled marks the items with a label that counts. For a conditional criterion any label will do:
+// an item of which it was not asked has been sampled all the same.
+func (d *Data) labeled(s *Series, counts func(item int32, round int) bool) []bool {
+	labeled, series := make([]bool, d.Items), []*Series{s}
+	if len(s.Criterion.When) > 0 {
+		series = d.Series
+	}
+	for _, s := range series {
+		for row, label := range s.Rows {
+			labeled[label.Item] = labeled[label.Item] || counts(label.Item, int(s.detail(row).Round))
 		}
 	}
-	return since
+	return labeled
 }
 
-// stratumWeights are those of a round's labeled items. They average 1.
-func stratumWeights(round *record.Round, since []int) map[int32]float64 {
+// stratumWeights are those of a round's labeled items, and average 1. Unseen is the share of
+// its population that lies in strata with no label.
+func stratumWeights(round *record.Round, labeled []bool) (weights map[int32]float64, population int, unseen float64) {
 	var items, strata []int32
+	seen := make([]bool, len(round.Strata))
 	for item, stratum := range stratified(round) {
-		if since[item] > 0 {
-			items, strata = append(items, item), append(strata, stratum)
+		if labeled[item] {
+			items, strata, seen[stratum] = append(items, item), append(strata, stratum), true
 		}
 	}
 	sizes, weights := make([]int, len(round.Strata)), map[int32]float64{}
 	for i := range sizes {
 		sizes[i] = round.Strata[i].Population
+		population, unseen = population+sizes[i], unseen+oneIf(!seen[i])*float64(sizes[i])
 	}
 	for i, w := range averagingOne(metrics.StratumWeights(strata, sizes)) {
 		weights[items[i]] = w
 	}
-	return weights
+	return weights, population, unseen / float64(max(population, 1))
 }
 
 func averagingOne(weights []float64) []float64 {
@@ -126,50 +138,54 @@ func averagingOne(weights []float64) []float64 {
 	return weights
 }
 
-// freshWeights come from the rounds that brought items in; a repeat changes nothing of what they stand for.
-// They fade to 1 as the rest of a round's population is labeled, which then speaks for itself.
-func (d *Data) freshWeights(rounds []record.Round, since []int) map[int32]float64 {
-	all := map[int32]float64{}
+// fresh takes the rounds that brought items in; a repeat changes nothing of what they stand for.
+// Weights fade to 1 as the rest of a round's population is labeled, which then speaks for itself.
+func (d *Data) fresh(rounds []record.Round, labeled []bool) draw {
+	out, total := draw{weights: map[int32]float64{}}, 0
+	for _, is := range labeled {
+		total += int(oneIf(is))
+	}
 	for _, round := range rounds {
 		if round.Repeat || round.Strata == nil {
 			continue
 		}
-		weights := stratumWeights(&round, since)
-		var population, labeled, later int
-		for _, stratum := range round.Strata {
-			population += stratum.Population
-		}
-		for item, first := range since {
-			if first > 0 && weights[int32(item)] == 0 {
-				labeled, later = labeled+1, later+int(oneIf(first > round.Number))
-			}
-		}
-		// Imported labels can join an earlier round, but only so many items lie outside the population.
-		others := max(later, labeled-(d.Items-population))
+		weights, population, unseen := stratumWeights(&round, labeled)
+		// Which other items were in the population is not recorded, so this is the fewest that can have been.
+		others := max(total-len(weights)-max(d.Items-population, 0), 0)
 		covered := min(float64(others)/float64(max(population-len(weights), 1)), 1)
 		for item, w := range weights {
-			all[item] = covered + (1-covered)*w
+			out.weights[item] = covered + (1-covered)*w
 		}
+		out.unseen += (1 - covered) * unseen * float64(len(weights)) / float64(max(total, 1))
 	}
-	return all
+	return out
 }
 
-// repeatWeights are for a round that stands alone. Its items were drawn twice, and weigh the product.
-func (d *Data) repeatWeights(s *Series, round *record.Round, since []int) map[int32]float64 {
-	first := draw{weights: d.freshWeights(d.Draws, d.firstLabeled(s, func(int32, int) bool { return true }))}
-	again := stratumWeights(round, since)
+// repeated takes a round that stands alone. Its items were drawn twice, and weigh the product.
+func (d *Data) repeated(s *Series, round *record.Round, labeled []bool) draw {
+	first := d.fresh(d.Draws, d.labeled(s, func(int32, int) bool { return true }))
+	again, _, unseen := stratumWeights(round, labeled)
 	var items []int32
 	var products []float64
 	for item := range int32(d.Items) {
-		if w := again[item]; w > 0 || round.Strata == nil && since[item] > 0 {
+		if w := again[item]; w > 0 || round.Strata == nil && labeled[item] {
 			items, products = append(items, item), append(products, first.weight(item)*cmp.Or(w, 1))
 		}
 	}
-	weights := map[int32]float64{}
+	out := draw{weights: map[int32]float64{}, unseen: max(first.unseen, unseen)}
 	for i, w := range averagingOne(products) {
-		weights[items[i]] = w
+		out.weights[items[i]] = w
 	}
-	return weights
+	return out
+}
+
+// mostUnseen is how much of a population a sample may miss, and still settle anything.
+const mostUnseen = 0.05
+
+func (d draw) lacksStrata() bool { return d.unseen > mostUnseen }
+
+func unseenAdvice(unseen float64) string {
+	return "The sample has no label yet in strata that hold " + Percent.Number(unseen) + " of the items. Label the rest of its round, or draw more."
 }
 
 func (d draw) weight(item int32) float64 { return cmp.Or(d.weights[item], 1) }

@@ -70,7 +70,8 @@ type Judge struct {
 	ruled     []pairing      // the labeled items that count, in the order of the criterion's table
 	compared  []pairing      // of those, the ones with a consensus
 	design    metrics.Design // of compared
-	judged    []scoredItem   // every item with a usable verdict, labeled or not
+	drawn     draw
+	judged    []scoredItem // every item with a usable verdict, labeled or not
 }
 
 // LeftOut counts the items that have labels and a verdict, and yet are in no figure.
@@ -175,7 +176,7 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 		}
 		ruling := j.count(v)
 		if verdicts = append(verdicts, v); ruling.Valid > 0 {
-			j.judged = append(j.judged, scoredItem{item, ruling.Score})
+			j.judged = append(j.judged, scoredItem{item, int32(v.Pass), ruling.Score})
 		}
 		switch at, labeled := c.report.find(c.current, item); {
 		case ruling.Valid == 0 || !labeled:
@@ -193,7 +194,7 @@ func (c *Criterion) Assess(s *record.Series, keep func(record.ItemNo) bool) *Jud
 	slices.SortStableFunc(j.Failures, func(a, b Failure) int { return b.Samples - a.Samples })
 	j.compared = slices.DeleteFunc(slices.Clone(j.ruled), func(p pairing) bool { return c.answers[p.at].Reason != 0 })
 	j.Items, j.LeftOut.NoConsensus = len(j.compared), len(j.ruled)-len(j.compared)
-	j.design = drawn.design(c.current, places(j.compared))
+	j.drawn, j.design = drawn, drawn.design(c.current, places(j.compared))
 	j.Weighted, j.Informed = j.design.Weights != nil, j.countInformed()
 
 	j.grader.grade(j, drawn)

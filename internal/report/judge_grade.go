@@ -258,6 +258,10 @@ func (j *Judge) gate() (g JudgeGate) {
 	} else if weakest := j.weakestClass(); weakest != nil {
 		g.Weakest = weakest.Level
 	}
+	if j.drawn.lacksStrata() {
+		g.Outcome = metrics.Undecided
+		return g
+	}
 	g.Passed = g.Outcome == metrics.Met || gates.Rule == "point" && g.PointRule
 	return g
 }

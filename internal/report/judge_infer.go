@@ -11,8 +11,8 @@ import (
 )
 
 type scoredItem struct {
-	item  int32
-	score float64
+	item, pass int32
+	score      float64
 }
 
 // Inference is what raters would say of a set of items on average, had they labeled them all.
@@ -26,26 +26,19 @@ type Inference struct {
 	Picked int `json:"not_drawn"`
 }
 
-// Infer estimates the human mean on the judged items that keep accepts; nil takes all. With passes,
-// it estimates the share of items that pass. Passes is given a judge's [Ruling.Score] or a consensus:
-// a number on a numbered scale, else a level's position. It does not suit a multi or spans.
-func (j *Judge) Infer(keep func(record.ItemNo) bool, passes func(score float64) bool) (out Inference) {
-	c, r := j.criterion, j.criterion.report
-	kept := func(item int32) bool { return keep == nil || keep(record.ItemNo(item+1)) }
-	scale, value := c.Scale, func(score float64) float64 { return score }
-	if passes != nil {
-		scale, value = metrics.Numeric(0, 1), func(score float64) float64 { return oneIf(passes(score)) }
-	}
+// infer estimates the human mean on the judged items that kept accepts.
+func (j *Judge) infer(kept func(item int32) bool) (out Inference) {
+	c, r, scale := j.criterion, j.criterion.report, j.criterion.Scale
 	sample := j.within(func(i int) bool { return kept(j.compared[i].item) && !c.wasSelected(j.compared[i].at) })
 	s, labeled := metrics.Scored{Scale: scale, Design: sample.design}, map[int32]bool{}
 	for _, p := range sample.pairings {
-		s.Judge, s.Human, labeled[p.item] = append(s.Judge, value(p.Score)), append(s.Human, value(c.answers[p.at].Value)), true
+		s.Judge, s.Human, labeled[p.item] = append(s.Judge, p.Score), append(s.Human, c.answers[p.at].Value), true
 		out.Picked += int(oneIf(!c.wasDrawn(p.at)))
 	}
 	var others metrics.Scores
 	for _, judged := range j.judged {
 		if kept(judged.item) && !labeled[judged.item] {
-			others.Values, others.Prompts = append(others.Values, value(judged.score)), append(others.Prompts, r.prompt(record.ItemNo(judged.item+1)))
+			others.Values, others.Prompts = append(others.Values, judged.score), append(others.Prompts, r.prompt(record.ItemNo(judged.item+1)))
 		}
 	}
 	out.Judge = metrics.Mean(slices.Concat(s.Judge, others.Values), slices.Concat(s.Prompts, others.Prompts), scale.Min(), scale.Max())
@@ -77,19 +70,29 @@ func (c *Criterion) wasDrawn(at int) bool {
 	return false
 }
 
-// Extrapolation is [Judge.Infer] on all judged items, or on one model's.
+// Extrapolation is an [Inference] on all judged items, or on one model's.
 type Extrapolation struct {
 	Model string `json:"model,omitempty"`
 	Inference
 }
 
-// extrapolations are for an ordered scale on which the judge has covered items that nobody labeled.
+// hasUnlabeled is for an ordered scale on which the judge has covered items that nobody labeled. It is not
+// for a conditional one: raters may not have been asked of the same items as the judge.
+func (j *Judge) hasUnlabeled() bool {
+	return j.criterion.Ordered() && len(j.criterion.When) == 0 && j.Items >= 2 && len(j.judged) > len(j.ruled)
+}
+
+// mixesPasses is so after a recalibration. The judge's errors in one pass say nothing of its scores in another.
+func (j *Judge) mixesPasses() bool {
+	return slices.ContainsFunc(j.judged, func(s scoredItem) bool { return s.pass != j.judged[0].pass })
+}
+
 func (j *Judge) extrapolations() []Extrapolation {
 	r := j.criterion.report
-	if !j.criterion.Ordered() || j.Items < 2 || len(j.judged) == len(j.ruled) {
+	if !j.hasUnlabeled() || j.mixesPasses() || j.drawn.lacksStrata() {
 		return nil
 	}
-	all, models := []Extrapolation{{Inference: j.Infer(nil, nil)}}, map[string]bool{}
+	all, models := []Extrapolation{{Inference: j.infer(func(int32) bool { return true })}}, map[string]bool{}
 	if all[0].Human.N == 0 {
 		return nil
 	}
@@ -102,14 +105,16 @@ func (j *Judge) extrapolations() []Extrapolation {
 		return all
 	}
 	for _, model := range slices.Sorted(maps.Keys(models)) {
-		own := func(no record.ItemNo) bool { return slices.Contains(r.data.head(int32(no)-1).Models, model) }
-		all = append(all, Extrapolation{model, j.Infer(own, nil)})
+		own := func(item int32) bool { return slices.Contains(r.data.head(item).Models, model) }
+		all = append(all, Extrapolation{model, j.infer(own)})
 	}
 	return all
 }
 
 func (j *Judge) extrapolationBlocks() []Block {
-	if j.Estimates == nil {
+	if j.hasUnlabeled() && j.mixesPasses() {
+		return []Block{Footnote("There is no estimate for all items, since only some were judged afresh, and a model can change. For one, run: jury judge run --fresh")}
+	} else if j.Estimates == nil {
 		return nil
 	}
 	c := j.criterion

@@ -19,6 +19,8 @@ func (j *Judge) Verdict() Verdict {
 		v.Lead, v.Advice = j.Name+" gave no usable verdict.", "Every call failed: "+j.causes()+"."
 	case j.Items == 0:
 		v.Lead, v.Advice = j.Name+" cannot be checked yet.", "None of the items that it judged has a human consensus. Label some of them."
+	case j.drawn.lacksStrata():
+		v.Lead, v.Advice = "It is too early to tell whether "+j.Name+" can stand in for the raters.", unseenAdvice(j.drawn.unseen)
 	case g.Outcome == metrics.NotMet:
 		v.Lead, v.Advice = j.Name+" cannot stand in for the raters.", j.evidence()+"."+j.remedy()
 	case why == metrics.NoVariation || why == metrics.EmptyDenominator:

@@ -30,6 +30,8 @@ type Models struct {
 	Differences []Difference `json:"differences"` // the best model's come first
 	Dropped     int          `json:"dropped"`     // items without a consensus, or that set a model against itself
 	Weighted    bool         `json:"weighted"`    // the scores allow for a stratified sample
+
+	drawn draw
 }
 
 // Model is one model's result.
@@ -84,7 +86,7 @@ func (ro *roster) of(d *Data, item int32, into []int32) []int32 {
 // rankByScore takes an answer for each item of the current table.
 func (c *Criterion) rankByScore(answers []metrics.Answer, lo, hi float64) *Models {
 	r, t, drawn := c.report, c.current, c.report.drawOf(c.series)
-	out, ro := &Models{Measure: MeanScore, Min: lo, Max: hi, Weighted: drawn.weigh(t.items) != nil}, roster{numbers: map[string]int32{}}
+	out, ro := &Models{Measure: MeanScore, Min: lo, Max: hi, Weighted: drawn.weigh(t.items) != nil, drawn: drawn}, roster{numbers: map[string]int32{}}
 	var scores []metrics.Scores
 	var room [2]int32
 	for i, item := range t.items {
@@ -107,7 +109,8 @@ func (c *Criterion) rankByScore(answers []metrics.Answer, lo, hi float64) *Model
 	out.Ranking = ro.models[:len(scores)]
 	prompts := make([]int, len(scores))
 	for m, s := range scores {
-		prompts[m] = len(slices.Compact(slices.Clone(s.Prompts))) // a table keeps a prompt's items together
+		// A table keeps a prompt's items together, and gives no number to a prompt with one item.
+		prompts[m] = len(slices.CompactFunc(slices.Clone(s.Prompts), func(a, b int32) bool { return a == b && a >= 0 }))
 		out.Ranking[m].Items, out.Ranking[m].Score = len(s.Values), s.Mean(lo, hi)
 	}
 	out.rank(func(m *Model) metrics.Estimate { return m.Score })
@@ -161,7 +164,7 @@ func modelsByScore(c *Criterion) *Models {
 		m := &out.Ranking[i]
 		named[m.Name], m.Counts, m.shares = m, make([]int, len(c.Bands)), make([]float64, len(c.Bands))
 	}
-	drawn, own := c.report.drawOf(c.series), make([]int, len(c.Bands))
+	drawn, own := out.drawn, make([]int, len(c.Bands))
 	for i, item := range c.current.items {
 		models := c.report.data.head(item).Models
 		if len(models) != 1 || named[models[0]] == nil || c.answers[i].Reason != 0 {
@@ -213,7 +216,7 @@ func winOfA(level float64) float64 {
 
 func modelsByPreference(c *Criterion) *Models {
 	drawn := c.report.drawOf(c.series)
-	out, ro := &Models{Measure: WinRate, Max: 1, Weighted: drawn.weigh(c.current.items) != nil}, roster{numbers: map[string]int32{}}
+	out, ro := &Models{Measure: WinRate, Max: 1, Weighted: drawn.weigh(c.current.items) != nil, drawn: drawn}, roster{numbers: map[string]int32{}}
 	var comparisons []metrics.Comparison
 	var room [2]int32
 	for i, item := range c.current.items {

@@ -48,6 +48,8 @@ func (ms *Models) leadOf(best *Model) Verdict {
 	}
 	evidence := fmt.Sprintf("Its lead over %s is %s %s.", shown.B, Signed.Full(shown.Estimate), basis)
 	switch {
+	case ms.drawn.lacksStrata():
+		return Verdict{metrics.Undecided, "It is too early to compare the models.", unseenAdvice(ms.drawn.unseen)}
 	case rivals == nil:
 		return Verdict{metrics.Met, best.Name + " is really ahead.", evidence}
 	case ms.Ranking[1].Rank == 1:
