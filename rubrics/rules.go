@@ -14,6 +14,9 @@ type Condition struct {
 	Levels    []string `json:"levels"`
 }
 
+// Holds takes the answer to the condition's criterion.
+func (when Condition) Holds(answer Value) bool { return answer.namesAny(when.Levels) }
+
 func (v Value) namesAny(levels []string) bool {
 	return len(levels) > 0 && slices.ContainsFunc(v.Levels(), func(level string) bool { return slices.Contains(levels, level) })
 }
@@ -21,7 +24,7 @@ func (v Value) namesAny(levels []string) bool {
 // Applies reports whether the question is asked, given a way to look up earlier answers by criterion id.
 // The lookup must give the zero Value for a criterion that is unanswered or does not itself apply.
 func (c *Criterion) Applies(answerTo func(id string) Value) bool {
-	return !slices.ContainsFunc(c.When, func(when Condition) bool { return !answerTo(when.Criterion).namesAny(when.Levels) })
+	return !slices.ContainsFunc(c.When, func(when Condition) bool { return !when.Holds(answerTo(when.Criterion)) })
 }
 
 // Asked tells which criteria apply, given the answers so far in the same order.

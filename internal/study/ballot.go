@@ -84,6 +84,10 @@ func (b *Ballot) Answer(criterion string) rubrics.Value {
 // Cast turns the ballot into labels. If the rater is seeing others' answers, their exposure goes
 // into the log after their first answers and before any change of mind, so that the first stay the blind ones.
 func (b *Ballot) Cast(tx *store.Tx, exposed bool) error {
+	rubric, err := tx.Rubric(b.Version)
+	if err != nil {
+		return err
+	}
 	var first, changed []record.Event
 	for _, a := range b.Answers {
 		before, err := lastLabel(tx, b, a.Criterion)
@@ -95,9 +99,10 @@ func (b *Ballot) Cast(tx *store.Tx, exposed bool) error {
 			Source: b.Source, Time: b.Time, Note: b.Note, Criterion: a.Criterion, Value: a.Value, Duration: a.Duration,
 			Supersedes: before.Seq, Undo: a.Value.IsZero(),
 		}
-		switch {
+		c := rubric.Criterion(a.Criterion)
+		switch conditional := c != nil && len(c.When) > 0; {
 		case before.Value == a.Value && (b.Note == "" || b.Note == before.Note || e.Undo):
-		case before.Seq == 0:
+		case before.Seq == 0 && (changed == nil || !conditional): // else it may be asked only since the rater changed their mind
 			first = append(first, e)
 		default:
 			changed = append(changed, e)

@@ -68,9 +68,16 @@ func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) 
 		} else {
 			lesson.Intended, lesson.Why = settled.Value, settled.Note
 		}
-		lessons = append(lessons, lesson)
+		if !slices.ContainsFunc(c.When, func(when rubrics.Condition) bool { return rulesOut(lessons, when) }) {
+			lessons = append(lessons, lesson)
+		}
 	}
 	return lessons, nil
+}
+
+// rulesOut reports whether a rater who gives the intended answers fails a condition.
+func rulesOut(lessons []blind.Lesson, when rubrics.Condition) bool {
+	return slices.ContainsFunc(lessons, func(l blind.Lesson) bool { return l.Criterion.ID == when.Criterion && !when.Holds(l.Intended) })
 }
 
 func hasIntended(head *record.Head) bool {

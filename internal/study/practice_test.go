@@ -79,3 +79,12 @@ func TestPracticeTakesSettledItemsOrSaysThatThereAreNone(t *testing.T) {
 		t.Fatalf("%+v", r.turn)
 	}
 }
+
+func TestPracticeDropsAnAnswerThatAnotherRulesOut(t *testing.T) {
+	s := studytest.New(t, conditional, "", studytest.Items(1, `, "intended": "good", "intended_fault": "rude"`))
+	r := sitDown(t, s, "ana")
+	r.took(r.Move(blind.ToPractice))
+	if r.say("quality", "good"); len(r.turn.Lessons) != 1 || !r.turn.Lessons[0].Right {
+		t.Fatalf("%+v", r.turn.Lessons)
+	}
+}
