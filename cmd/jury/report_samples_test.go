@@ -8,7 +8,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/llm/llmtest"
 	"github.com/jury/jury/internal/studytest"
+	"github.com/jury/jury/rubrics"
 )
 
 // drawnByVerdict has a judge that fails a tenth of 1,000 items, and a round with equally many of its passes and fails.
@@ -206,4 +209,45 @@ func (s judged) importTrueVerdicts(items int) {
 	}
 	s.write("verdicts.csv", verdicts)
 	s.expect(0, "import verdicts verdicts.csv")
+}
+
+func TestAnAbandonedRoundWeighsNothing(t *testing.T) {
+	t.Parallel()
+	items, labels := "", "item,rater,value\n"
+	for n := range 200 {
+		items += fmt.Sprintf(`{"id":"i%d","prompt":"p%[1]d","response":"r","rare":%t}`+"\n", n, n%10 == 0)
+		if n < 80 {
+			labels += fmt.Sprintf("i%d,ana,%d\n", n, map[bool]int{true: 1, false: 5}[n%10 == 0])
+		}
+	}
+	s := newJudged(t, fivePointRubric, items)
+	s.expect(0, "round new --by rare --size 40 --seed 1")
+	s.expect(0, "round new --strategy all")
+	s.write("labels.csv", labels)
+	s.expect(0, "import labels labels.csv")
+	expectFigures(t, jsonReport(t, s.dir), map[string]float64{"criteria.0.consensus.mean.value": 4.6})
+}
+
+func TestLabelsOutsideAPilotStayOutOfItsGate(t *testing.T) {
+	t.Parallel()
+	s := judged{t, t.TempDir()}
+	s.write("r.yaml", fivePointRubric)
+	s.write("items.jsonl", numberedItems(0, 300))
+	s.expect(0, "init . items.jsonl --rubric r.yaml --pilot 20")
+	inPilot, labels := map[int]bool{}, "item,rater,value\n"
+	s.labelRound("cy", func(card blind.Card) rubrics.Value {
+		inPilot[itemNumber(llmtest.Call{User: card.Responses[0]})] = true
+		return rubrics.Number(3)
+	})
+	for n := range 300 {
+		second := trueScore(n)
+		if inPilot[n] {
+			second = 6 - second
+		}
+		labels += fmt.Sprintf("i%d,ana,%d\ni%[1]d,ben,%[3]d\n", n, trueScore(n), second)
+	}
+	s.write("labels.csv", labels)
+	s.expect(0, "import labels labels.csv", "no round holds: 560 labels")
+	s.expect(3, "report --gate", "in round 1")
+	s.expect(0, "init other items.jsonl labels.csv --rubric r.yaml --pilot 10", "no round holds: 600 labels")
 }

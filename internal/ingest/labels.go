@@ -162,6 +162,9 @@ func (set *labelSet) write(batch *store.Import) error {
 			}
 		}
 	}
+	if outside := set.rounds.outside; outside > 0 {
+		result.note("On items that no round holds: %s. They count in totals, but in no round's gate.", dataset.Count(outside, "label"))
+	}
 	if set.decisions == nil {
 		return nil
 	}

@@ -20,7 +20,10 @@ const maxRounds = 200
 type roundPlan struct {
 	ledger *record.Ledger
 	latest int
-	holder map[record.ItemNo]int // the last round that holds each item; nil with a single round
+	holder map[record.ItemNo]int // the last round that holds each item; nil with a single round of all
+	// sampled: the latest round is a sample, which a label on some other item must not join.
+	sampled bool
+	outside int // labels that joined no round for that reason
 	// lacking has the items of each round that the files name and the study lacks, from latest+1.
 	lacking []map[record.ItemNo]*record.Draw
 }
@@ -50,7 +53,8 @@ func (p *roundPlan) prepare(r *run, ledger *record.Ledger, labels []label) error
 		}
 		r.result.note("The labels come from %d rounds, and the study now has as many.", last)
 	}
-	if p.latest == 1 {
+	p.sampled = r.pilot > 0 && r.pilot < len(r.items.known) || len(ledger.Rounds) > 0 && ledger.Rounds[p.latest-1].Strategy != record.DrawAll
+	if p.latest == 1 && !p.sampled {
 		return nil
 	}
 	p.holder = map[record.ItemNo]int{}
@@ -69,15 +73,17 @@ func (p *roundPlan) prepare(r *run, ledger *record.Ledger, labels []label) error
 }
 
 // place gives a label the round that its file names, or else the one in which its rater answered
-// that question before, or else the last to hold its item.
+// that question before, or else the last to hold its item. Round 0 is none.
 func (p *roundPlan) place(l *label, earlier []record.Label) (int, error) {
 	if l.round > 0 || l.noRound {
 		return l.round, nil
 	}
 	holder, held := p.holder[l.item]
 	if len(earlier) == 0 {
-		if !held {
+		if !held && !p.sampled {
 			return p.latest, nil
+		} else if !held {
+			p.outside++
 		}
 		return holder, nil
 	}

@@ -97,28 +97,38 @@ func stratified(round *record.Round) iter.Seq2[int32, int32] {
 	}
 }
 
-// labeled marks the items with a label that counts. For a conditional criterion any label will do:
-// an item of which it was not asked has been sampled all the same.
-func (d *Data) labeled(s *Series, counts func(item int32, round int) bool) []bool {
-	labeled, series := make([]bool, d.Items), []*Series{s}
+// firstRounds has, for each item, 1 + the round of its first label that counts, or 0 if it has none.
+type firstRounds []int
+
+// labeled takes any label for a conditional criterion: an item of which it was not asked has been sampled all the same.
+func (d *Data) labeled(s *Series, counts func(item int32, round int) bool) firstRounds {
+	first, series := make(firstRounds, d.Items), []*Series{s}
 	if len(s.Criterion.When) > 0 {
 		series = d.Series
 	}
 	for _, s := range series {
 		for row, label := range s.Rows {
-			labeled[label.Item] = labeled[label.Item] || counts(label.Item, int(s.detail(row).Round))
+			if round := int(s.detail(row).Round); counts(label.Item, round) {
+				first[label.Item] = min(cmp.Or(first[label.Item], round+1), round+1)
+			}
 		}
 	}
-	return labeled
+	return first
+}
+
+// drewLabeled reports whether an item of a round has a label, and does not owe it to a later draw of fresh items.
+func (d *Data) drewLabeled(round *record.Round, item int32, labeled firstRounds) bool {
+	first := labeled[item] - 1
+	return first >= 0 && (first <= round.Number || d.round(first).Repeat)
 }
 
 // stratumWeights are those of a round's labeled items, and average 1. Unseen is the share of
 // its population that lies in strata with no label.
-func stratumWeights(round *record.Round, labeled []bool) (weights map[int32]float64, population int, unseen float64) {
+func (d *Data) stratumWeights(round *record.Round, labeled firstRounds) (weights map[int32]float64, population int, unseen float64) {
 	var items, strata []int32
 	seen := make([]bool, len(round.Strata))
 	for item, stratum := range stratified(round) {
-		if labeled[item] {
+		if d.drewLabeled(round, item, labeled) {
 			items, strata, seen[stratum] = append(items, item), append(strata, stratum), true
 		}
 	}
@@ -140,16 +150,16 @@ func averagingOne(weights []float64) []float64 {
 
 // fresh takes the rounds that brought items in; a repeat changes nothing of what they stand for.
 // Weights fade to 1 as the rest of a round's population is labeled, which then speaks for itself.
-func (d *Data) fresh(rounds []record.Round, labeled []bool) draw {
+func (d *Data) fresh(rounds []record.Round, labeled firstRounds) draw {
 	out, total := draw{weights: map[int32]float64{}}, 0
-	for _, is := range labeled {
-		total += int(oneIf(is))
+	for _, first := range labeled {
+		total += min(first, 1)
 	}
 	for _, round := range rounds {
 		if round.Repeat || round.Strata == nil {
 			continue
 		}
-		weights, population, unseen := stratumWeights(&round, labeled)
+		weights, population, unseen := d.stratumWeights(&round, labeled)
 		// Which other items were in the population is not recorded, so this is the fewest that can have been.
 		others := max(total-len(weights)-max(d.Items-population, 0), 0)
 		covered := min(float64(others)/float64(max(population-len(weights), 1)), 1)
@@ -162,13 +172,13 @@ func (d *Data) fresh(rounds []record.Round, labeled []bool) draw {
 }
 
 // repeated takes a round that stands alone. Its items were drawn twice, and weigh the product.
-func (d *Data) repeated(s *Series, round *record.Round, labeled []bool) draw {
+func (d *Data) repeated(s *Series, round *record.Round, labeled firstRounds) draw {
 	first := d.fresh(d.Draws, d.labeled(s, func(int32, int) bool { return true }))
-	again, _, unseen := stratumWeights(round, labeled)
+	again, _, unseen := d.stratumWeights(round, labeled)
 	var items []int32
 	var products []float64
 	for item := range int32(d.Items) {
-		if w := again[item]; w > 0 || round.Strata == nil && labeled[item] {
+		if w := again[item]; w > 0 || round.Strata == nil && labeled[item] > 0 {
 			items, products = append(items, item), append(products, first.weight(item)*cmp.Or(w, 1))
 		}
 	}

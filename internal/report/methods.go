@@ -60,7 +60,7 @@ func (r *Report) agreementMethods() (out []string) {
 			sentence += " and exact agreement was " + Percent.Value(a.Exact)
 		}
 		if g := &c.Gate; g.Round != 0 && g.Summary.Headline.HasInterval {
-			sentence += fmt.Sprintf(" over %s; in round %d, %s", Count(len(c.Rounds), "round"), g.Round, g.Summary.cited())
+			sentence += fmt.Sprintf(" over all items; in round %d, %s", g.Round, g.Summary.cited())
 		}
 		out = append(out, sentence+".")
 	}

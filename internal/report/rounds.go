@@ -52,19 +52,29 @@ func (c *Criterion) rounds() (rounds []Round) {
 	return rounds
 }
 
-// latestRound is the criterion in the round that the gate tests, or nil if there is only one round.
+// latestRound is the criterion in the round that the gate tests, or nil if all labels are of one round.
 // A repeat of items of which some were discussed is passed over: those left are the ones that raters agreed on.
 func (c *Criterion) latestRound() *Criterion {
 	for _, round := range slices.Backward(c.Rounds) {
 		if round.blind.Len() > 0 && (!round.Repeat || round.AfterDiscussion == nil) {
-			r := *c.report
-			r.scope.Round = int32(round.Number)
-			latest := r.measure(c.series, c.kind)
-			latest.Gate.Round = round.Number
-			return latest
+			return c.inRound(round.Number)
 		}
 	}
+	outside := c.Rounds == nil && c.report.scope.Round == 0 && slices.ContainsFunc(c.series.Details, func(d Detail) bool { return d.Round == 0 })
+	if !outside {
+		return nil
+	} else if numbers := c.series.numbers(ByRound, c.report.scope); len(numbers) == 1 {
+		return c.inRound(numbers[0])
+	}
 	return nil
+}
+
+func (c *Criterion) inRound(number int) *Criterion {
+	r := *c.report
+	r.scope.Round = int32(number)
+	in := r.measure(c.series, c.kind)
+	in.Gate.Round = number
+	return in
 }
 
 // gated is the criterion over the labels that its gate tests.
