@@ -37,10 +37,14 @@ func (f *File) labelStudio() (layout, error) {
 		items.keepRest(p)
 	}
 	f.summary.Mapped, f.summary.Metadata = tasks.summary.Mapped, tasks.summary.Metadata
+	asked := studioSpanCriteria{}
+	for _, row := range f.table.Sample {
+		_ = asked.labels(toolRow{Row: row, file: f, out: &output{file: f}}, "") // with no sink, it only takes note
+	}
 	read := func(row *table.Row, out *output) error {
 		r := toolRow{Row: row, file: f, out: out}
 		if items == nil {
-			return studioLabels(r, r.text("id"))
+			return asked.labels(r, r.text("id"))
 		}
 		task, err := inner(row)
 		if err != nil {
@@ -54,7 +58,7 @@ func (f *File) labelStudio() (layout, error) {
 			if err := out.item(item); err != nil || !items.simpleIDs() {
 				return err
 			}
-			return studioLabels(r, item.ID)
+			return asked.labels(r, item.ID)
 		})
 	}
 	return layout{name: "Label Studio export", holds: Items | Labels | Verdicts, read: read, openEnded: true}, nil
@@ -92,8 +96,12 @@ func taskData(r toolRow) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-// studioLabels passes on a task's annotations as labels, and its predictions as verdicts.
-func studioLabels(r toolRow, item string) error {
+// studioSpanCriteria lists the span criteria met so far: by judge, and under "" for all raters.
+// An annotation says nothing of one on which no span was marked.
+type studioSpanCriteria map[string][]string
+
+// labels passes on a task's annotations as labels, and its predictions as verdicts.
+func (asked studioSpanCriteria) labels(r toolRow, item string) error {
 	for annotation := range r.get("annotations").Values() {
 		if annotation.Get("was_cancelled").Bool() {
 			continue
@@ -105,20 +113,20 @@ func studioLabels(r toolRow, item string) error {
 		}
 		label := Label{Item: item, Rater: cmp.Or(clean(name), r.file.options.Name, "annotator")}
 		label.Time, _ = time.Parse(time.RFC3339, annotation.Get("created_at").Str)
-		if err := studioResults(r.out, label, annotation); err != nil {
+		if err := asked.results(r.out, "", label, annotation); err != nil {
 			return err
 		}
 	}
 	for prediction := range r.get("predictions").Values() {
 		label := Label{Item: item, Judge: true, Rater: cmp.Or(clean(prediction.Get("model_version").Str), "prediction")}
-		if err := studioResults(r.out, label, prediction); err != nil {
+		if err := asked.results(r.out, label.Rater, label, prediction); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func studioResults(out *output, label Label, annotation gjson.Result) error {
+func (asked studioSpanCriteria) results(out *output, of string, label Label, annotation gjson.Result) error {
 	var criteria, notes []string
 	answers, spans := map[string]string{}, map[string][]studioSpan{}
 	for result := range annotation.Get("result").Values() {
@@ -130,6 +138,9 @@ func studioResults(out *output, label Label, annotation gjson.Result) error {
 			answers[criterion] = map[string]string{"left": rubrics.A, "right": rubrics.B}[value.Get("selected").Str]
 		case "labels":
 			spans[criterion] = append(spans[criterion], studioSpan{value.Get("start").Int(), value.Get("end").Int(), value.Get("labels.0").Str})
+			if !slices.Contains(asked[of], criterion) && len(asked[of]) < rubrics.MaxCriteria {
+				asked[of] = append(asked[of], strings.Clone(criterion))
+			}
 		case "textarea":
 			notes = append(notes, plainText(value.Get("text")))
 			continue
@@ -138,6 +149,11 @@ func studioResults(out *output, label Label, annotation gjson.Result) error {
 		}
 		if !slices.Contains(criteria, criterion) {
 			criteria = append(criteria, criterion)
+		}
+	}
+	for _, criterion := range asked[of] {
+		if !slices.Contains(criteria, criterion) {
+			criteria, answers[criterion] = append(criteria, criterion), emptyAnswer
 		}
 	}
 	label.Note = paragraphs(notes...)

@@ -133,3 +133,14 @@ func TestAnswersFindQuestionsNamedAfterThem(t *testing.T) {
 		t.Errorf("got %s", sketch(got.items[0]))
 	}
 }
+
+func TestALabelStudioAnnotationWithNoSpanSaysThatThereIsNone(t *testing.T) {
+	const span = `{"from_name":"claims","type":"labels","value":{"start":0,"end":1,"labels":["false"]}}`
+	path := save(t, "export.json", `[
+{"id":1,"data":{"prompt":"p","response":"r"},"annotations":[{"completed_by":1,"result":[]},{"completed_by":2,"result":[],"was_cancelled":true}],
+ "predictions":[{"model_version":"finder","result":[]},{"model_version":"other","result":[]}]},
+{"id":2,"data":{"prompt":"p","response":"s"},"annotations":[{"completed_by":2,"result":[`+span+`]}],"predictions":[{"model_version":"finder","result":[`+span+`]}]}]`)
+	if labels := read(t, Options{}, path).labels; len(labels) != 4 || labels[0] != "1/1/claims=[]" || labels[1] != "!1/finder/claims=[]" {
+		t.Errorf("%q", labels)
+	}
+}
