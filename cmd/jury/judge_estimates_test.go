@@ -77,3 +77,23 @@ func TestAConditionalRateCountsTheItemsThatRatersRuledOut(t *testing.T) {
 		t.Errorf("the rate is %s", m.Raw)
 	}
 }
+
+func TestAnEstimateTakesInTheItemsThatAJudgeFailedOn(t *testing.T) {
+	t.Parallel()
+	s := newJudged(t, fivePointRubric, numberedItems(0, 20))
+	s.judge("openai", llmtest.New(t, "openai", func(c llmtest.Call) llmtest.Answer {
+		if n := itemNumber(c); n >= 1000 && trueScore(n) <= 2 {
+			return llmtest.Answer{End: llmtest.Refusal, Text: "No."}
+		}
+		return rightVerdict(c)
+	}).URL)
+	s.label(0, 20, "quality")
+	s.expect(0, "judge calibrate")
+	s.write("new.jsonl", numberedItems(1000, 1200))
+	s.expect(0, "judge score new.jsonl -o s.csv --spot-check 100")
+	s.labelRound("cy", trueLabel)
+	s.expect(0, "judge score new.jsonl -o s.csv --summary sum.json")
+	if m := gjson.Get(s.read("sum.json"), "figures.0.models.0"); !near(m.Get("raw").Num, 4) || m.Get("estimate.low").Num > 3 || m.Get("estimate.high").Num < 3 {
+		t.Errorf("the mean is %s", m.Raw)
+	}
+}

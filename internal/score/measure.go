@@ -55,6 +55,14 @@ func scoreOf(c *rubrics.Criterion, v rubrics.Value) float64 {
 	return float64(c.Position(v))
 }
 
+// ofJudge measures a row's best score.
+func (m measure) ofJudge(r *row) float64 {
+	if m.isShare && r.Corrected != nil { // or a 4 that is corrected to 3.96 would not pass
+		return m.of(r.Item, r.value, nearestLevel(r.Criterion, r.best()))
+	}
+	return m.of(r.Item, r.value, r.best())
+}
+
 // nearestLevel leaves a score on a range as it is.
 func nearestLevel(c *rubrics.Criterion, score float64) float64 {
 	nearest, least := score, math.Inf(1)

@@ -35,7 +35,7 @@ type Figure struct {
 type Model struct {
 	Name   string `json:"model"`
 	Items  int    `json:"items"`  // that the judge scored
-	Failed int    `json:"failed"` // that it could not, and that are in no figure
+	Failed int    `json:"failed"` // that it could not, and that only raters' labels stand for
 	// Raw and Corrected have no interval, since nothing in them shows how wrong the judge is on these items.
 	Raw       *float64 `json:"raw"`
 	Corrected *float64 `json:"corrected"`
@@ -111,21 +111,19 @@ func (m measure) estimate(name string, rows []*row, label func(*row) (value rubr
 	var others metrics.Scores
 	var raw, best float64
 	for _, r := range rows {
-		if r.failed {
-			out.Failed++
-			continue
-		}
 		prompt, known := prompts[r.Item.Prompt]
 		if !known {
 			prompt = int32(len(prompts))
 			prompts[r.Item.Prompt] = prompt
 		}
-		score := m.of(r.Item, r.value, r.best())
-		if m.isShare && r.Corrected != nil { // or a 4 that is corrected to 3.96 would not pass
-			score = m.of(r.Item, r.value, nearestLevel(r.Criterion, r.best()))
-		}
-		if out.Items, raw, best = out.Items+1, raw+m.of(r.Item, r.value, r.Raw), best+score; r.Corrected != nil {
-			out.Corrected = &best
+		score := (m.scale.Min() + m.scale.Max()) / 2 // any constant keeps the estimate valid, and lets a failed item's label count
+		if r.failed {
+			out.Failed++
+		} else {
+			score = m.ofJudge(r)
+			if out.Items, raw, best = out.Items+1, raw+m.of(r.Item, r.value, r.Raw), best+score; r.Corrected != nil {
+				out.Corrected = &best
+			}
 		}
 		add := func(human float64) {
 			labeled.Judge, labeled.Human, labeled.Prompts = append(labeled.Judge, score), append(labeled.Human, human), append(labeled.Prompts, prompt)
