@@ -70,6 +70,8 @@ func TestModelScoresAllowForAStratifiedSample(t *testing.T) {
 	}
 	s.write("all.csv", labels)
 	s.expect(0, "import labels all.csv")
+	s.write("more.jsonl", numberedItems(1000, 2000)) // which are no part of what was sampled
+	s.expect(0, "import items more.jsonl")
 	expectFigures(t, jsonReport(t, s.dir), map[string]float64{path + ".value": 0.8})
 }
 
@@ -200,6 +202,8 @@ func TestAStratumWithNoLabelLeavesAJudgeUndecided(t *testing.T) {
 		return fmt.Sprint(trueScore(item))
 	})
 	s.expect(3, "report --gate", "too early to tell whether j", "strata that hold 33%", "too early to compare the models")
+	s.expect(0, "export labels -o export.csv")
+	s.expect(0, "report export.csv", "strata that hold 33%")
 }
 
 func (s judged) importTrueVerdicts(items int) {
@@ -250,4 +254,44 @@ func TestLabelsOutsideAPilotStayOutOfItsGate(t *testing.T) {
 	s.expect(0, "import labels labels.csv", "no round holds: 560 labels")
 	s.expect(3, "report --gate", "in round 1")
 	s.expect(0, "init other items.jsonl labels.csv --rubric r.yaml --pilot 10", "no round holds: 600 labels")
+}
+
+func TestASampleOfJudgedItemsDoesNotRankModelsOnAll(t *testing.T) {
+	t.Parallel()
+	s := newJudged(t, fivePointRubric, numberedItems(0, 400))
+	s.importTrueVerdicts(300)
+	s.expect(0, "round new --by judge --size 90 --seed 1")
+	s.labelDrawn(func(item int) string { return fmt.Sprint(trueScore(item)) })
+	s.expect(0, "report", "cannot compare the models", "leaves out 25%", "j can stand in")
+}
+
+func TestAJudgesSampleCountsOnceItIsBegun(t *testing.T) {
+	t.Parallel()
+	s := newJudged(t, fivePointRubric, numberedItems(0, 100))
+	s.importTrueVerdicts(100)
+	s.label(0, 30, "quality")
+	s.expect(0, "round new --by judge --size 30")
+	expectFigures(t, jsonReport(t, s.dir), map[string]float64{"criteria.0.judges.0.items": 30})
+}
+
+func TestARandomRoundAfterAStratifiedOneIsStillRandom(t *testing.T) {
+	t.Parallel()
+	items := ""
+	for n := range 600 {
+		items += fmt.Sprintf(`{"prompt":"p%d","response":"r%d","rare":%t}`+"\n", n/10, n, n < 100)
+	}
+	s := newJudged(t, fivePointRubric, items)
+	s.expect(0, "round new --by rare --size 60 --seed 1")
+	s.labelDrawn(func(int) string { return "3" })
+	s.expect(0, "round new --size 120 --seed 1")
+	rare := 0
+	s.labelRound("dee", func(card blind.Card) rubrics.Value {
+		if len(card.Responses[0]) < len("r100") {
+			rare++
+		}
+		return rubrics.Number(3)
+	})
+	if rare < 8 { // of about 16
+		t.Errorf("the round holds %d rare items", rare)
+	}
 }

@@ -13,6 +13,8 @@ type Draw struct {
 	Repeat     bool    `json:"repeat,omitempty"`
 	Stratum    string  `json:"stratum,omitempty"`
 	Population int     `json:"population,omitempty"` // of the stratum
+	Total      int     `json:"total,omitempty"`      // of all strata
+	Frame      Frame   `json:"frame,omitzero"`
 }
 
 // Selective reports whether someone chose which items the round could hold, by hand or with a filter.
@@ -32,7 +34,7 @@ func (r *Round) Draws() func(ItemNo) Draw {
 	return func(item ItemNo) Draw {
 		d := Draw{Strategy: r.Strategy, By: r.By, Where: r.Where, Repeat: r.Repeat}
 		if s := strata[item]; s != nil {
-			d.Stratum, d.Population = s.Name, s.Population
+			d.Stratum, d.Population, d.Total, d.Frame = s.Name, s.Population, r.Population, r.Frame
 		}
 		return d
 	}
@@ -53,6 +55,13 @@ func (r *Round) Restore(draws map[ItemNo]*Draw) {
 		if !known {
 			at, places[d.Stratum], r.Strata = len(r.Strata), len(r.Strata), append(r.Strata, Stratum{Name: d.Stratum, Population: d.Population})
 		}
-		r.Strata[at].Items = append(r.Strata[at].Items, item)
+		r.Strata[at].Items, r.Population, r.Frame = append(r.Strata[at].Items, item), d.Total, d.Frame
+	}
+	unlabeled := r.Population
+	for _, stratum := range r.Strata {
+		unlabeled -= stratum.Population
+	}
+	if r.Strata != nil && unlabeled > 0 {
+		r.Strata = append(r.Strata, Stratum{Name: "(no label)", Population: unlabeled})
 	}
 }

@@ -29,6 +29,13 @@ type Round struct {
 	Population int `json:"population,omitempty"`
 	// Strata is set on a stratified round.
 	Strata []Stratum `json:"strata,omitempty"`
+	Frame  Frame     `json:"frame,omitzero"`
+}
+
+// Frame is what lay around the strata when they were drawn.
+type Frame struct {
+	Items    int `json:"items"`              // in the study
+	Unjudged int `json:"unjudged,omitempty"` // that could have been drawn, but for the verdict that gives a stratum
 }
 
 // Stratum is one part of a stratified draw. Its name may be a model's.

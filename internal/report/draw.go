@@ -23,6 +23,8 @@ type draw struct {
 	inSample []bool
 	// unseen is the share of items that no label stands for, since their stratum has none.
 	unseen float64
+	// unjudged is the share that could not be drawn for want of a verdict. It bears on models, but not on judges.
+	unjudged float64
 }
 
 // drawOf takes every labeled item in the report's round, or in all.
@@ -47,7 +49,11 @@ func (r *Report) drawOf(s *Series) draw {
 func (r *Report) judgesDrawOf(s *Series) draw {
 	d := r.data
 	first := slices.IndexFunc(d.Draws, func(r record.Round) bool {
-		return r.Strata != nil && (r.By == "judge" || strings.HasPrefix(r.By, "judge:"))
+		if r.Strata == nil || r.By != "judge" && !strings.HasPrefix(r.By, "judge:") {
+			return false
+		}
+		begun, _, _ := d.stratumWeights(&r, d.labeled(s, anyRound))
+		return len(begun) > 0
 	})
 	if first < 0 || r.scope.Round != 0 {
 		return r.drawOf(s)
@@ -97,8 +103,17 @@ func stratified(round *record.Round) iter.Seq2[int32, int32] {
 	}
 }
 
+func anyRound(int32, int) bool { return true }
+
 // firstRounds has, for each item, 1 + the round of its first label that counts, or 0 if it has none.
 type firstRounds []int
+
+func (f firstRounds) count() (labeled int) {
+	for _, first := range f {
+		labeled += min(first, 1)
+	}
+	return labeled
+}
 
 // labeled takes any label for a conditional criterion: an item of which it was not asked has been sampled all the same.
 func (d *Data) labeled(s *Series, counts func(item int32, round int) bool) firstRounds {
@@ -134,7 +149,9 @@ func (d *Data) stratumWeights(round *record.Round, labeled firstRounds) (weights
 	}
 	sizes, weights := make([]int, len(round.Strata)), map[int32]float64{}
 	for i := range sizes {
-		sizes[i] = round.Strata[i].Population
+		drawn := round.Strata[i].Items
+		excluded := d.Excluded != nil && drawn != nil && !slices.ContainsFunc(drawn, func(no record.ItemNo) bool { return !d.Excluded(no) })
+		sizes[i], seen[i] = round.Strata[i].Population, seen[i] || excluded
 		population, unseen = population+sizes[i], unseen+oneIf(!seen[i])*float64(sizes[i])
 	}
 	for i, w := range averagingOne(metrics.StratumWeights(strata, sizes)) {
@@ -151,29 +168,29 @@ func averagingOne(weights []float64) []float64 {
 // fresh takes the rounds that brought items in; a repeat changes nothing of what they stand for.
 // Weights fade to 1 as the rest of a round's population is labeled, which then speaks for itself.
 func (d *Data) fresh(rounds []record.Round, labeled firstRounds) draw {
-	out, total := draw{weights: map[int32]float64{}}, 0
-	for _, first := range labeled {
-		total += min(first, 1)
-	}
+	out, total := draw{weights: map[int32]float64{}}, labeled.count()
 	for _, round := range rounds {
 		if round.Repeat || round.Strata == nil {
 			continue
 		}
 		weights, population, unseen := d.stratumWeights(&round, labeled)
 		// Which other items were in the population is not recorded, so this is the fewest that can have been.
-		others := max(total-len(weights)-max(d.Items-population, 0), 0)
+		then := cmp.Or(round.Frame.Items, d.Items)
+		others := max(labeled[:min(max(then, 0), d.Items)].count()-len(weights)-max(then-population, 0), 0)
 		covered := min(float64(others)/float64(max(population-len(weights), 1)), 1)
 		for item, w := range weights {
 			out.weights[item] = covered + (1-covered)*w
 		}
-		out.unseen += (1 - covered) * unseen * float64(len(weights)) / float64(max(total, 1))
+		share := (1 - covered) * float64(len(weights)) / float64(max(total, 1))
+		out.unseen += share * unseen
+		out.unjudged += share * float64(round.Frame.Unjudged) / float64(max(population+round.Frame.Unjudged, 1))
 	}
 	return out
 }
 
 // repeated takes a round that stands alone. Its items were drawn twice, and weigh the product.
 func (d *Data) repeated(s *Series, round *record.Round, labeled firstRounds) draw {
-	first := d.fresh(d.Draws, d.labeled(s, func(int32, int) bool { return true }))
+	first := d.fresh(d.Draws, d.labeled(s, anyRound))
 	again, _, unseen := d.stratumWeights(round, labeled)
 	var items []int32
 	var products []float64
@@ -182,7 +199,7 @@ func (d *Data) repeated(s *Series, round *record.Round, labeled firstRounds) dra
 			items, products = append(items, item), append(products, first.weight(item)*cmp.Or(w, 1))
 		}
 	}
-	out := draw{weights: map[int32]float64{}, unseen: max(first.unseen, unseen)}
+	out := draw{weights: map[int32]float64{}, unseen: max(first.unseen, unseen), unjudged: first.unjudged}
 	for i, w := range averagingOne(products) {
 		out.weights[items[i]] = w
 	}

@@ -123,7 +123,7 @@ func (j *Judge) extrapolationBlocks() []Block {
 	})}
 	t.Columns[2].Spare = 4
 	for _, e := range j.Estimates {
-		t.Add(nil, slices.Concat([]Cell{text(cmp.Or(e.Model, "all items"))}, Plain.estimateCells(e.Combined, c.Scale.Min(), c.Scale.Max(), nil),
+		t.Add(nil, slices.Concat([]Cell{text(cmp.Or(e.Model, "all"))}, Plain.estimateCells(e.Combined, c.Scale.Min(), c.Scale.Max(), nil),
 			[]Cell{Plain.valueCell(e.Human), whole(e.Human.N), Plain.valueCell(e.Judge), whole(e.Judge.N)})...)
 	}
 	note := "“Combined” is the mean that raters would give if they labeled every judged item (PPI++). It holds however biased the judge is."
@@ -135,6 +135,9 @@ func (j *Judge) extrapolationBlocks() []Block {
 	}
 	if j.Estimates[0].Human.N < j.Items {
 		note += " Items that were picked by hand or by a filter count as unlabeled."
+	}
+	if j.Failed > 0 {
+		note += " It leaves out the " + Count(j.Failed, "item") + " on which the judge failed, which may be unlike the rest."
 	}
 	if j.LeftOut.NoConsensus > 0 {
 		note += " Items without a consensus count as unlabeled."

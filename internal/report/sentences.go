@@ -50,6 +50,11 @@ func (ms *Models) leadOf(best *Model) Verdict {
 	switch {
 	case ms.drawn.lacksStrata():
 		return Verdict{metrics.Undecided, "It is too early to compare the models.", unseenAdvice(ms.drawn.unseen)}
+	case ms.drawn.unjudged > mostUnseen:
+		return Verdict{
+			metrics.Undecided, "These labels cannot compare the models.",
+			"They were drawn only from items with a judge's verdict, which leaves out " + Percent.Number(ms.drawn.unjudged) + ". Label a random round, and give it with --round.",
+		}
 	case rivals == nil:
 		return Verdict{metrics.Met, best.Name + " is really ahead.", evidence}
 	case ms.Ranking[1].Rank == 1:

@@ -19,6 +19,9 @@ type Pool struct {
 	histories    []study.History // by ItemNo
 	rubric       *rubrics.Rubric
 	shownPrompts map[uint64]bool
+	// stratified counts the rounds that have used up more of some kinds of item than of others. After one,
+	// neither the unseen prompts nor the items that its seed would have taken next are a fair sample.
+	stratified uint64
 }
 
 // ReadPool takes the heads from Study.Heads, which are too many to read inside a transaction.
@@ -27,7 +30,16 @@ func ReadPool(s *study.Study, tx *store.Tx, heads []record.Head, rubric *rubrics
 	if err != nil {
 		return nil, err
 	}
-	p := &Pool{slices.Clip(heads), histories, rubric, map[uint64]bool{}}
+	rounds, err := tx.Rounds()
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{slices.Clip(heads), histories, rubric, map[uint64]bool{}, 0}
+	for _, round := range rounds {
+		if round.Strata != nil {
+			p.stratified++
+		}
+	}
 	for no := len(heads) + 1; no < len(histories); no++ { // imported since
 		head, err := tx.Head(record.ItemNo(no))
 		if err != nil {
@@ -62,17 +74,17 @@ func (p *Pool) Matching(keep func(*record.Head) bool) []record.Slot {
 	return slots
 }
 
-// Sample draws at random, from prompts that nobody has been shown for as long as they last.
+// Sample draws at random, from prompts that nobody has been shown for as long as they last, if that is fair.
 func (p *Pool) Sample(slots []record.Slot, size int, seed uint64) []record.Slot {
 	var unseen, seen []record.Slot
 	for _, slot := range slots {
-		if p.onShownPrompt(slot) {
+		if p.onShownPrompt(slot) && p.stratified == 0 {
 			seen = append(seen, slot)
 		} else {
 			unseen = append(unseen, slot)
 		}
 	}
-	drawn := queue.Sample(unseen, size, seed)
+	drawn := queue.Sample(unseen, size, seed+p.stratified<<32)
 	if len(drawn) < size {
 		drawn = append(drawn, queue.Sample(seen, size-len(drawn), seed)...)
 	}
@@ -125,6 +137,10 @@ func (p *Pool) draw(plan Plan, round *record.Round) ([]record.Slot, error) {
 	case record.DrawRandom:
 		return p.Sample(slots, plan.Size, plan.Seed), nil
 	case record.DrawStratified:
+		unlimited := plan
+		unlimited.Strata = nil
+		all, _ := p.candidates(unlimited) // they include the slots
+		round.Frame = record.Frame{Items: len(p.heads), Unjudged: len(all) - len(slots)}
 		return p.drawStratified(plan, slots, round)
 	}
 	return slots, nil
