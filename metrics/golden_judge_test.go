@@ -68,7 +68,7 @@ func (in judgeInput) both(f func(judge, human any)) {
 }
 
 func (in judgeInput) scored() metrics.Scored {
-	s := metrics.Scored{Scale: metrics.Numeric(numbers(in.Scale)...), Design: metrics.Design{Prompts: in.Prompts}}
+	s := metrics.Scored{Scale: metrics.Numeric(numbers(in.Scale)...), Prompts: in.Prompts}
 	in.both(func(judge, human any) {
 		s.Judge, s.Human = append(s.Judge, judge.(float64)), append(s.Human, human.(float64))
 	})

@@ -55,7 +55,7 @@ func Parse(name string, data []byte) (*Rubric, error) {
 		return nil, err
 	}
 	var raw rubricYAML
-	if err := yamlfile.Decode(file, &raw); err != nil {
+	if err := file.Decode(&raw); err != nil {
 		return nil, err
 	}
 	if len(raw.Criteria) == 0 || len(raw.Criteria) > MaxCriteria {

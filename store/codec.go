@@ -21,7 +21,7 @@ func (e *encoder) text(s string) {
 	*e = append(*e, s...)
 }
 
-func encodeList[T any](e *encoder, list []T, each func(T)) {
+func (e *encoder) list[T any](list []T, each func(T)) {
 	e.int(len(list))
 	for _, v := range list {
 		each(v)
@@ -52,7 +52,7 @@ func (d *decoder) text() string {
 	return s
 }
 
-func decodeList[T any](d *decoder, each func() T) []T {
+func (d *decoder) list[T any](each func() T) []T {
 	size := min(d.number(), uint64(len(*d)))
 	if size == 0 {
 		return nil
@@ -70,18 +70,18 @@ func encodeHead(h *record.Head) []byte {
 	e.int(h.Import)
 	e.number(h.Prompt)
 	e.number(h.Digest)
-	encodeList(&e, h.Models, e.text)
-	encodeList(&e, h.Lengths, e.int)
-	encodeList(&e, h.Masks, e.int)
-	encodeList(&e, h.Meta, func(f record.Field) { e.text(f.Name); e.text(f.Value) })
+	e.list(h.Models, e.text)
+	e.list(h.Lengths, e.int)
+	e.list(h.Masks, e.int)
+	e.list(h.Meta, func(f record.Field) { e.text(f.Name); e.text(f.Value) })
 	return e
 }
 
 func decodeHead(no record.ItemNo, d decoder) record.Head {
 	return record.Head{
 		No: no, ID: d.text(), Import: d.int(), Prompt: d.number(), Digest: d.number(),
-		Models: decodeList(&d, d.text), Lengths: decodeList(&d, d.int), Masks: decodeList(&d, d.int),
-		Meta: decodeList(&d, func() record.Field { return record.Field{Name: d.text(), Value: d.text()} }),
+		Models: d.list(d.text), Lengths: d.list(d.int), Masks: d.list(d.int),
+		Meta: d.list(func() record.Field { return record.Field{Name: d.text(), Value: d.text()} }),
 	}
 }
 
@@ -94,17 +94,17 @@ func encodeText(t *record.Text) []byte {
 		size += len(r)
 	}
 	e := make(encoder, 0, size)
-	encodeList(&e, t.Messages, func(m record.Message) { e.text(m.Role); e.text(m.Content) })
+	e.list(t.Messages, func(m record.Message) { e.text(m.Role); e.text(m.Content) })
 	e.text(t.Context)
 	e.text(t.Reference)
-	encodeList(&e, t.Responses, e.text)
+	e.list(t.Responses, e.text)
 	return e
 }
 
 func decodeText(d decoder) record.Text {
 	return record.Text{
-		Messages: decodeList(&d, func() record.Message { return record.Message{Role: d.text(), Content: d.text()} }),
-		Context:  d.text(), Reference: d.text(), Responses: decodeList(&d, d.text),
+		Messages: d.list(func() record.Message { return record.Message{Role: d.text(), Content: d.text()} }),
+		Context:  d.text(), Reference: d.text(), Responses: d.list(d.text),
 	}
 }
 

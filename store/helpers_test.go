@@ -37,7 +37,7 @@ func importing(t testing.TB, db *store.Store, items int) *store.Import {
 	batch, err := db.BeginImport("items.jsonl")
 	must(t, err)
 	for i := range items {
-		item := record.Item{Head: record.Head{ID: fmt.Sprint("item-", batch.Number(), "-", i)}, Text: record.Text{Responses: []string{fmt.Sprint("response ", i)}}}
+		item := record.Item{ID: fmt.Sprint("item-", batch.Number(), "-", i), Responses: []string{fmt.Sprint("response ", i)}}
 		must(t, batch.AddItem(&item))
 		must(t, batch.AddEvent(label("imported", item.No)))
 	}

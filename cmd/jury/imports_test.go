@@ -49,7 +49,7 @@ func TestImportRules(t *testing.T) {
 			if rule.indirectly {
 				imports = parts[2]
 			}
-			for _, path := range strings.Fields(imports) {
+			for path := range strings.FieldsSeq(imports) {
 				if within(path, rule.never) {
 					t.Errorf("%s must not import %s", parts[0], path)
 				}

@@ -56,8 +56,7 @@ func jury(t testing.TB, dir string, args ...string) string {
 	command := exec.Command("jury", args...)
 	command.Dir = dir
 	out, err := command.Output()
-	var exited *exec.ExitError
-	if errors.As(err, &exited) {
+	if exited, ok := errors.AsType[*exec.ExitError](err); ok {
 		t.Fatalf("jury %v: %v\n%s", args, err, exited.Stderr)
 	} else if err != nil {
 		t.Fatal(err)

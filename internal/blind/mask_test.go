@@ -54,7 +54,7 @@ func TestSpansSurviveMasking(t *testing.T) {
 			parts = append(parts, words[random.IntN(len(words))])
 		}
 		original := strings.Join(parts, " ")
-		card := blind.Dealer{Masker: masker}.Card(&record.Item{Text: record.Text{Responses: []string{original}}}, false)
+		card := blind.Dealer{Masker: masker}.Card(&record.Item{Responses: []string{original}}, false)
 		shown := strings.Split(card.Responses[0], " ")
 		from := random.IntN(len(parts))
 		to := from + 1 + random.IntN(len(parts)-from)

@@ -125,7 +125,7 @@ func Load(dir string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := yamlfile.Decode(file, config); err != nil {
+	if err := file.Decode(config); err != nil {
 		return nil, err
 	}
 	for i, e := range config.Judges {

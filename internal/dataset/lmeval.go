@@ -16,9 +16,9 @@ import (
 // lmEval reads samples_TASK_TIME.jsonl. Only results_TIME.json, beside it, names the model.
 func (f *File) lmEval() (layout, error) {
 	task, model := Stem(f.Name()), ""
-	if at := strings.LastIndexByte(task, '_'); at > len("samples") && strings.HasPrefix(task, "samples_") {
-		model = lmEvalModel(filepath.Join(filepath.Dir(f.Name()), "results_"+task[at+1:]+".json"))
-		task = task[len("samples_"):at]
+	if name, when, _ := strings.CutLast(task, "_"); strings.HasPrefix(name, "samples_") {
+		model = lmEvalModel(filepath.Join(filepath.Dir(f.Name()), "results_"+when+".json"))
+		task = strings.TrimPrefix(name, "samples_")
 	}
 	if model == "" {
 		f.note("No results file lies beside it, so the model is unknown.")

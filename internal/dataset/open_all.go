@@ -83,8 +83,8 @@ func filesIn(folder, prefix, suffix string) []string {
 // openOrPick asks for unclear fields, unless those picked for an earlier file fit this one too.
 func openOrPick(path string, options Options, picked **Fields, pick func(*Unclear) (Fields, error)) (*File, error) {
 	f, err := open(path, options)
-	var unclear *Unclear
-	if pick == nil || path == table.Stdin || !errors.As(err, &unclear) {
+	unclear, ok := errors.AsType[*Unclear](err)
+	if !ok || pick == nil || path == table.Stdin {
 		return f, err
 	}
 	if *picked != nil {

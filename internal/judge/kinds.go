@@ -1,7 +1,8 @@
 package judge
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func kindOf(c *rubrics.Criterion) kind {
 		k.task, k.read = "Give every label that applies. It may be that none does.", readSet
 		k.describe = func(c *rubrics.Criterion) string { return "a list of any of " + levelList(c) + "; [] if none applies" }
 		k.schema = func(c *rubrics.Criterion) string { return listSchema(levelSchema(c)) }
-		k.spell = func(v rubrics.Value, _ blind.Card) string { return toJSON(append([]string{}, v.Levels()...)) }
+		k.spell = func(v rubrics.Value, _ blind.Card) string { return toJSON(v.Levels()) }
 	case c.Type == rubrics.Spans:
 		k.task, k.read, k.spell = "Mark stretches of the response by quoting them. It may be that there is nothing to mark.", readSpans, spellSpans
 		k.describe = func(c *rubrics.Criterion) string {
@@ -55,11 +56,8 @@ func kindOf(c *rubrics.Criterion) kind {
 }
 
 func toJSON[T any](v T) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v) // strings and lists of them cannot fail
-	return strings.TrimSpace(out.String())
+	text, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true)) // strings and lists of them cannot fail
+	return string(text)
 }
 
 func levelList(c *rubrics.Criterion) string {
@@ -89,12 +87,12 @@ func objectSchema(pairs ...string) string {
 	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`, strings.Join(properties, ","), toJSON(names))
 }
 
-func (q *Question) replySchema() json.RawMessage {
+func (q *Question) replySchema() jsontext.Value {
 	pairs := []string{"verdict", q.kind.schema(q.Criterion)}
 	if q.Judge.Explains() {
 		pairs = append([]string{"rationale", textSchema}, pairs...)
 	}
-	return json.RawMessage(objectSchema(pairs...))
+	return jsontext.Value(objectSchema(pairs...))
 }
 
 func offScale(verdict string) reading {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/clipperhouse/uax29/v3/graphemes"
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 

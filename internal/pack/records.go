@@ -91,7 +91,7 @@ type work struct {
 }
 
 func (s *Slot) start(criteria []*rubrics.Criterion) work {
-	w := work{Sheet: blind.Sheet{Criteria: criteria, Answers: make([]rubrics.Value, len(criteria)), Note: s.Note}, flagged: s.Flagged}
+	w := work{Criteria: criteria, Answers: make([]rubrics.Value, len(criteria)), Note: s.Note, flagged: s.Flagged}
 	w.durations = make([]time.Duration, len(criteria))
 	copy(w.Answers, s.Answers)
 	return w

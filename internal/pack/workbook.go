@@ -116,7 +116,7 @@ func (d *draft) writeWorkbook(out io.Writer) error {
 }
 
 func rubricPage(head *Head, forms []form) *page {
-	p := &page{Sheet: workbook.Sheet{Name: rubricSheet, Widths: []int{24, wideWidth}}}
+	p := &page{Name: rubricSheet, Widths: []int{24, wideWidth}}
 	add := func(style workbook.Style, label, text string) {
 		for _, piece := range pieces(text) {
 			p.add(styled(style, label, piece)...)
@@ -188,8 +188,8 @@ func textColumns(cards []blind.Card) []textColumn {
 }
 
 func (d *draft) itemPages(forms []form) (items, long *page) {
-	items = &page{Sheet: workbook.Sheet{Name: itemsSheet, Table: true}}
-	long = &page{Sheet: workbook.Sheet{Name: longSheet, Widths: []int{wideWidth}}}
+	items = &page{Name: itemsSheet, Table: true}
+	long = &page{Name: longSheet, Widths: []int{wideWidth}}
 	var headings []string
 	addColumns := func(width int, names ...string) {
 		headings, items.Widths = append(headings, names...), append(items.Widths, slices.Repeat([]int{width}, len(names))...)
@@ -260,7 +260,7 @@ func (p *page) addLongText(title, text string) workbook.Cell {
 // addRules gives the answers' cells their drop-downs and hints. A list written into the rule
 // itself could hold no comma and only 255 characters, so each is a row of a hidden sheet.
 func addRules(items *page, r *rubrics.Rubric, forms []form) (lists *page) {
-	lists = &page{Sheet: workbook.Sheet{Name: listsSheet, Widths: []int{answerWidth}, Hidden: true}}
+	lists = &page{Name: listsSheet, Widths: []int{answerWidth}, Hidden: true}
 	add := func(rule workbook.Rule, headings []string, options []workbook.Cell) {
 		first := slices.IndexFunc(items.rows[0].Cells, func(c workbook.Cell) bool { return c.Text == headings[0] })
 		rule.Cells = workbook.CellName(first, 2) + ":" + workbook.CellName(first+len(headings)-1, len(items.rows))

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 )
 
 func randomLine(random *rand.Rand) string {
@@ -31,7 +31,7 @@ func randomLine(random *rand.Rand) string {
 func TestChangesLeaveWhatAFreshDrawingWould(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	const height = 5
-	terminal, lines := vt.NewEmulator(40, height), make([]string, height+1)
+	terminal, lines := cvt.NewEmulator(40, height), make([]string, height+1)
 	var shown Frame
 	var c canvas
 	for step := range 400 {
@@ -48,7 +48,7 @@ func TestChangesLeaveWhatAFreshDrawingWould(t *testing.T) {
 		terminal.Resize(frame.Width, height)
 		_, _ = terminal.Write(c.change(shown, frame))
 
-		fresh := vt.NewEmulator(frame.Width, height)
+		fresh := cvt.NewEmulator(frame.Width, height)
 		for row, line := range lines[:height] {
 			fmt.Fprint(fresh, ansi.CursorPosition(1, row+1), ansi.TruncateWc(line, frame.Width, ""), ansi.ResetStyle)
 		}

@@ -45,8 +45,8 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // Remedy returns the outermost remedy that err carries, or "".
 func Remedy(err error) string {
-	var e *Error
-	if !errors.As(err, &e) {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
 		return ""
 	}
 	if e.Remedy != "" {

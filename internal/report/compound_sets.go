@@ -65,7 +65,7 @@ func (c *Criterion) setTable(t *metrics.Table) metrics.SetTable {
 
 func summarizeSets(c *Criterion, t *table) Summary {
 	sets := c.setTable(&t.Table)
-	s := Summary{Statistic: "Jaccard alpha", Overlap: Overlap{Jaccard: sets.Jaccard(), AlphaJaccard: sets.Alpha()}}
+	s := Summary{Statistic: "Jaccard alpha", Jaccard: sets.Jaccard(), AlphaJaccard: sets.Alpha()}
 	if s.Headline = s.AlphaJaccard; s.Headline.Reason == metrics.TooManyValues {
 		s.Statistic, s.Headline = "nominal alpha", sets.NominalAlpha()
 	}

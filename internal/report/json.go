@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"io"
 	"iter"
 	"reflect"
@@ -38,7 +39,7 @@ func (r *Report) WriteJSON(w io.Writer, disagreements int) error {
 		if r.By != "" {
 			j.disagreements = 0 // the whole has listed them
 			j.field("by", r.By)
-			objects(j, "slices", slices.Values(r.Slices), func(s Slice) {
+			j.objects("slices", slices.Values(r.Slices), func(s Slice) {
 				j.field("value", s.Value)
 				j.report(s.Report)
 			})
@@ -57,7 +58,7 @@ func (j *jsonWriter) report(r *Report) {
 	j.field("passed", r.Passed() && r.FailingJudges() == nil)
 	j.field("summary", r.Verdict().String())
 	j.field("spread", r.Spread)
-	objects(j, "criteria", slices.Values(r.Criteria), j.criterion)
+	j.objects("criteria", slices.Values(r.Criteria), j.criterion)
 	if r.Composite != nil {
 		j.field("composite", r.Composite)
 	}
@@ -87,13 +88,13 @@ func (j *jsonWriter) criterion(c *Criterion) {
 	j.fields("agreement", c.Agreement)
 	j.field("after_discussion", c.AfterDiscussion)
 	j.field("confusion", c.Confusion)
-	entries(j, "pairs", c.allPairs())
-	entries(j, "rounds", slices.Values(c.Rounds))
+	j.entries("pairs", c.allPairs())
+	j.entries("rounds", slices.Values(c.Rounds))
 	j.field("consensus", c.Consensus)
-	entries(j, "by_rater", slices.Values(c.Raters))
-	entries(j, "groups", slices.Values(c.Groups))
+	j.entries("by_rater", slices.Values(c.Raters))
+	j.entries("groups", slices.Values(c.Groups))
 	j.fields("drift", c.Drift)
-	entries(j, "practice", slices.Values(c.Practice))
+	j.entries("practice", slices.Values(c.Practice))
 	j.field("causes", c.Causes)
 	j.fields("models", c.Models)
 	j.field("bias", c.Bias)
@@ -167,13 +168,8 @@ func appendValue(b []byte, v rubrics.Value) []byte {
 }
 
 func appendString(b []byte, s string) []byte {
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(s) // a string cannot fail
-			return append(b, quoted...)
-		}
-	}
-	return append(append(append(b, '"'), s...), '"')
+	b, _ = jsontext.AppendQuote(b, s) // it only complains of invalid UTF-8, which it replaces
+	return b
 }
 
 func orEmpty[T any](list []T) []T {
@@ -254,7 +250,7 @@ func (j *jsonWriter) inline(v any) {
 	})
 }
 
-func entries[T any](j *jsonWriter, name string, list iter.Seq[T]) {
+func (j *jsonWriter) entries[T any](name string, list iter.Seq[T]) {
 	j.key(name)
 	j.nest('[', ']', func() {
 		for entry := range list {
@@ -264,7 +260,7 @@ func entries[T any](j *jsonWriter, name string, list iter.Seq[T]) {
 	})
 }
 
-func objects[T any](j *jsonWriter, name string, list iter.Seq[T], content func(T)) {
+func (j *jsonWriter) objects[T any](name string, list iter.Seq[T], content func(T)) {
 	j.key(name)
 	j.nest('[', ']', func() {
 		for entry := range list {

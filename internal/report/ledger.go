@@ -110,8 +110,8 @@ func (r *ledgerReader) findSeries(l *record.Ledger) {
 			if at < 0 {
 				at = len(r.series)
 				r.series = append(r.series, &ledgerSeries{
-					Series: Series{Criterion: c, Earlier: v < len(l.Rubrics)-1, Settled: map[int32]Settlement{}},
-					codes:  map[rubrics.Value]int32{},
+					Criterion: c, Earlier: v < len(l.Rubrics)-1, Settled: map[int32]Settlement{},
+					codes: map[rubrics.Value]int32{},
 				})
 			}
 			r.asked[v][c.ID] = r.series[at]

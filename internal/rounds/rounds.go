@@ -74,10 +74,10 @@ func open(s *study.Study, tx *store.Tx, heads []record.Head, plan Plan) (Opened,
 	if err != nil {
 		return Opened{}, err
 	}
-	opened := Opened{Asked: plan.Size, Round: record.Round{
-		Number: last.Number + 1, Opened: s.Now(), Seed: plan.Seed, Strategy: plan.Strategy, By: plan.By,
+	opened := Opened{
+		Asked: plan.Size, Number: last.Number + 1, Opened: s.Now(), Seed: plan.Seed, Strategy: plan.Strategy, By: plan.By,
 		Where: plan.Where, Raters: plan.Raters, Repeat: plan.Repeat, Growing: plan.takesEverything(),
-	}}
+	}
 	slots, err := pool.draw(plan, &opened.Round)
 	if err != nil {
 		return Opened{}, err

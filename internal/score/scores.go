@@ -54,9 +54,10 @@ func (b *Batch) Scores() (*Scores, error) {
 				continue
 			}
 			ruling := report.Rule(s.Criterion, verdict)
-			r := row{at: at, value: ruling.Value, failed: ruling.Valid == 0, Score: export.Score{
+			r := row{
+				at: at, value: ruling.Value, failed: ruling.Valid == 0,
 				Item: head, Judge: s.Judge.Name, Criterion: s.Criterion, Verdict: verdict, Varies: s.Version.ConfidenceMeaningful(), Raw: ruling.Score,
-			}}
+			}
 			if c := out.report.Criterion(s.Criterion.ID); c != nil && s.entry.Correction != nil && !r.failed {
 				r.Corrected = new(s.entry.Correction.Apply(ruling.Score, c.Scale))
 			}
@@ -86,7 +87,7 @@ func (s *Scores) composites(rows []row) (out []row) {
 			})
 		}
 		if raw, ok := combine(func(r *row) float64 { return r.Raw }); ok {
-			r := row{at: rows[0].at, Score: export.Score{Item: rows[0].Item, Judge: name, Raw: raw}}
+			r := row{at: rows[0].at, Item: rows[0].Item, Judge: name, Raw: raw}
 			if best, _ := combine((*row).best); corrected {
 				r.Corrected = &best
 			}

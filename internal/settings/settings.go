@@ -142,7 +142,7 @@ func Parse(path string, data []byte) (Settings, error) {
 	if err != nil {
 		return s, err
 	}
-	if err := yamlfile.Decode(file, &s); err != nil {
+	if err := file.Decode(&s); err != nil {
 		return s, err
 	}
 	return s, s.check(file)

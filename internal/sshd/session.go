@@ -44,7 +44,7 @@ func (s *Server) runSession(session ssh.Session) {
 		defer s.guests.sessions.Done()
 		why = s.show(c, session)
 	}
-	if fault := (*screen.Panic)(nil); errors.As(why, &fault) {
+	if fault, ok := errors.AsType[*screen.Panic](why); ok {
 		log.Error("panic", "what", fault.What, "stack", fault.Stack)
 		why = errFault
 	}

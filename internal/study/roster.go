@@ -36,7 +36,7 @@ type class struct {
 func (r *roster) member(name string) *member {
 	key := record.RaterKey(name)
 	if r.members[key] == nil {
-		r.members[key] = &member{Member: record.Member{Name: name}}
+		r.members[key] = &member{Name: name}
 	}
 	return r.members[key]
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 )
 
 // patience is long because it only matters when a test is about to fail.
@@ -21,7 +21,7 @@ type Terminal struct {
 	resize func(width, height int)
 
 	mu       sync.Mutex
-	emulator *vt.Emulator
+	emulator *cvt.Emulator
 	raw      []byte
 	drawn    chan struct{} // closed and replaced at each output
 	ended    bool
@@ -35,7 +35,7 @@ type Terminal struct {
 
 // Attach joins an emulator to the two ends of a connection, such as an SSH session.
 func Attach(t testing.TB, input io.Writer, output io.Reader, width, height int) *Terminal {
-	term := &Terminal{t: t, input: input, emulator: vt.NewEmulator(width, height), drawn: make(chan struct{})}
+	term := &Terminal{t: t, input: input, emulator: cvt.NewEmulator(width, height), drawn: make(chan struct{})}
 	replies := make(chan []byte, 64) // the emulator's answers to queries must never block it
 	go func() {
 		defer close(replies)

@@ -39,7 +39,7 @@ func New(name string, data []byte) (File, error) {
 }
 
 // Decode fills the struct that into points to, and refuses keys that it lacks.
-func Decode[T any](f File, into *T) error {
+func (f File) Decode[T any](into *T) error {
 	if err := f.checkLimits(); err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func Decode[T any](f File, into *T) error {
 		return nil
 	}
 	err := yaml.UnmarshalWithOptions([]byte(f.Text), into, yaml.Strict())
-	var placed yaml.Error
-	if !errors.As(err, &placed) {
+	placed, ok := errors.AsType[yaml.Error](err)
+	if !ok {
 		if err != nil {
 			return problem.New("%w", err).At(f.Name, 0)
 		}

@@ -101,7 +101,7 @@ func (m *menu) codeKeys(verb string, choose func(level int) tea.Cmd) widget.Keys
 	if len(m.codes) == 1 {
 		keys[0].Label = m.codes[0]
 	}
-	for _, character := range strings.Split("0123456789.-", "") {
+	for character := range strings.SplitSeq("0123456789.-", "") {
 		keys = append(keys, widget.Bind(character, "", func() tea.Cmd { return m.spell(character, choose) }))
 	}
 	return append(keys, widget.Act("backspace esc", "", func() { m.typed, m.cursor = "", -1 }).If(m.typed != ""))

@@ -32,7 +32,7 @@ func (p *numberPicker) keys() widget.Keys {
 		widget.Act("up", "step", func() { p.step(1) }).As("↑↓").Quiet(), widget.Act("down", "", func() { p.step(-1) }),
 		widget.Act("backspace", "", func() { p.typed, p.fresh = p.typed[:len(p.typed)-1], false }).If(p.typed != ""),
 	}
-	for _, character := range strings.Split("0123456789.,-", "") {
+	for character := range strings.SplitSeq("0123456789.,-", "") {
 		keys = append(keys, widget.Act(character, "", func() {
 			if p.fresh {
 				p.typed, p.fresh = "", false

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/clipperhouse/uax29/v2/graphemes"
-	"github.com/clipperhouse/uax29/v2/sentences"
-	"github.com/clipperhouse/uax29/v2/words"
+	"github.com/clipperhouse/uax29/v3/graphemes"
+	"github.com/clipperhouse/uax29/v3/sentences"
+	"github.com/clipperhouse/uax29/v3/words"
 )
 
 // extent is a run of bytes that starts and ends between graphemes.

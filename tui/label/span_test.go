@@ -9,7 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/clipperhouse/uax29/v3/graphemes"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/jury/jury/internal/blind"

@@ -94,7 +94,7 @@ func (t Target) Preferences(answers []report.Answer, each EachItem) (int, error)
 		return eachDecided(func(item *record.Item, winner int) error {
 			cells["id"], cells["context"] = table.String(item.ID), table.String(item.Context)
 			if cells["prompt"] = table.String(item.PromptText()); chats {
-				cells["prompt"] = table.JSON(jsonOf(append([]record.Message{}, item.Messages...)))
+				cells["prompt"] = table.JSON(jsonOf(item.Messages))
 			}
 			for column, side := range map[string]int{"chosen": winner, "rejected": 1 - winner} {
 				if cells[column] = table.String(item.Responses[side]); chats {

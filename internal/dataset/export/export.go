@@ -2,11 +2,11 @@
 package export
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/jury/jury/internal/dataset/table"
 	"github.com/jury/jury/internal/record"
@@ -76,11 +76,8 @@ func wideCell(v rubrics.Value) table.Cell {
 
 // jsonOf spells strings, numbers and messages, none of which can fail.
 func jsonOf[T string | []string | []record.Message](v T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v)
-	return strings.TrimSpace(text.String())
+	text, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
+	return string(text)
 }
 
 func valueJSON(v rubrics.Value) string {

@@ -1,8 +1,10 @@
 package table
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -124,14 +126,14 @@ func (w *window) value() (string, error) {
 // errSyntax words the first fault in a piece of JSON that starts on the given line.
 func errSyntax(text string, line int) error {
 	text = withoutSpecials(text)
-	var syntax *json.SyntaxError
-	if !errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) || strings.Contains(syntax.Error(), "unexpected end") {
+	err := json.Unmarshal([]byte(text), new(jsontext.Value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	syntax, placed := errors.AsType[*jsontext.SyntacticError](err)
+	if !placed || errors.Is(err, io.ErrUnexpectedEOF) {
 		return problem.New("the JSON ends in the middle of a record").At("", line).
 			Fix("the file may be cut short; export it again, or remove its last record")
 	}
-	before := text[:max(syntax.Offset-1, 0)]
-	cause := syntax.Error()
-	if strings.HasSuffix(strings.TrimSpace(before), ",") && strings.ContainsAny(text[len(before):][:1], "]}") {
+	before, cause := text[:syntax.ByteOffset], syntax.Err.Error()
+	if strings.HasSuffix(strings.TrimSpace(before), ",") && strings.IndexAny(text[len(before):], "]}") == 0 {
 		cause = "a trailing comma stands before the closing bracket"
 	}
 	return problem.New("this is not valid JSON: %s", cause).At("", line+strings.Count(before, "\n")).

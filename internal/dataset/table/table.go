@@ -208,8 +208,7 @@ func (f *File) locate(err error) error {
 	if err == nil {
 		return nil
 	}
-	var p *problem.Error
-	if errors.As(err, &p) {
+	if p, ok := errors.AsType[*problem.Error](err); ok {
 		return p.At(f.Name, p.Line)
 	}
 	return problem.New("%w", err).At(f.Name, 0).Fix("if the file is damaged or cut short, export or copy it again")

@@ -66,7 +66,7 @@ func wrap(lead Span, text string, tone report.Tone, to int) (lines []Line) {
 	flush := func() {
 		lines, lead, line = append(lines, Line{lead, span(line, tone)}), spaces(indent), ""
 	}
-	for _, word := range strings.Fields(visible.Text(text)) {
+	for word := range strings.FieldsSeq(visible.Text(text)) {
 		if line != "" && width(line)+1+width(word) > room {
 			flush()
 		}
