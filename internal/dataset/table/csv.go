@@ -50,7 +50,7 @@ func (f *File) openCSV(open func() (*window, error)) error {
 		}
 		p := newCSVParser(w, separator)
 		p.padded = padded
-		return p.each(yield)
+		return grid(p.each).ahead(yield)
 	})
 }
 
