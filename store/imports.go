@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/rubrics"
 )
 
 // A batch is small enough that a rater's save never waits long behind it.
@@ -52,6 +53,15 @@ func (s importState) published() []bool {
 
 // Imports lists the published imports, oldest first.
 func (tx *Tx) Imports() ([]record.Import, error) { return imports.All(tx) }
+
+// RubricAt is the rubric that was in force at a published import, or else the study's first.
+func (tx *Tx) RubricAt(number int) (*rubrics.Rubric, error) {
+	im, _, err := imports.Get(tx, NumberKey(number))
+	if err != nil {
+		return nil, err
+	}
+	return tx.Rubric(max(im.Version, 1))
+}
 
 // Import adds items and events in small batches that nobody sees until Publish.
 // Only one runs on a study at a time.
@@ -204,6 +214,9 @@ func (im *Import) publish(tx *Tx) error {
 	}
 	models, err := tx.Models()
 	if err != nil {
+		return err
+	}
+	if _, im.record.Version, err = tx.LatestRubric(); err != nil {
 		return err
 	}
 	models = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(models, maps.Keys(im.models)))))

@@ -19,7 +19,7 @@ func consensusOf(s *study.Study, id string) (*record.Ledger, []report.Answer, er
 	if err != nil {
 		return nil, nil, err
 	}
-	answers := slices.Collect(report.OfLedger(ledger, s.Settings()).Answers())
+	answers := slices.Collect(report.OfLedger(ledger, s.Settings()).AllAnswers())
 	if id == "" {
 		return ledger, answers, nil
 	}

@@ -176,27 +176,29 @@ func (set *labelSet) writeDecisions(batch *store.Import, ledger *record.Ledger) 
 	type decided struct {
 		item      record.ItemNo
 		criterion string
+		outdated  bool
 	}
+	caseOf := func(e *record.Event) decided { return decided{e.Item, e.Criterion, ledger.Outdated(e)} }
 	known, rounds := map[decided]bool{}, map[record.ItemNo]int{}
 	for i := range ledger.Events {
 		if e := &ledger.Events[i]; e.Kind == record.KindSettlement && e.Import == 0 {
-			known[decided{e.Item, e.Criterion}] = true
+			known[caseOf(e)] = true
 		} else if e.Kind == record.KindLabel {
 			rounds[e.Item] = max(rounds[e.Item], e.Round)
 		}
 	}
 	for _, e := range ledger.Settlements {
-		known[decided{e.Item, e.Criterion}] = true
+		known[caseOf(e)] = true
 	}
 	for _, e := range set.decisions {
-		if known[decided{e.Item, e.Criterion}] {
+		if known[caseOf(&e)] {
 			set.run.result.note("Where this study has a decision already, it stands.")
 			continue
 		}
 		for at := set.lastOnItem[e.Item]; at > 0; at = set.labels[at-1].previous {
 			rounds[e.Item] = max(rounds[e.Item], set.labels[at-1].round)
 		}
-		if e.Round, known[decided{e.Item, e.Criterion}] = max(rounds[e.Item], 1), true; !slices.Contains(blind.Causes, e.Topic) {
+		if e.Round, known[caseOf(&e)] = max(rounds[e.Item], 1), true; !slices.Contains(blind.Causes, e.Topic) {
 			e.Topic = ""
 		}
 		if err := batch.AddEvent(e); err != nil {

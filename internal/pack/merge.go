@@ -260,7 +260,11 @@ func (m *merger) log(card *cardOrigin, view *blind.View, was, now work, at time.
 		Swapped: card.Swapped, Source: record.FromPack, Time: at, Note: now.Note,
 	}
 	var errs []error
-	add := func(kind record.Kind, undo bool, count *int) {
+	add := func(kind, endedBy record.Kind, undo bool, count *int) {
+		if late, err := b.Overtaken(m.tx, endedBy); late || err != nil {
+			errs = append(errs, err)
+			return
+		}
 		*count++
 		errs = append(errs, m.tx.Append(&record.Event{
 			Kind: kind, Undo: undo, Rater: b.Rater, Item: b.Item, Round: b.Round, Version: b.Version,
@@ -268,7 +272,7 @@ func (m *merger) log(card *cardOrigin, view *blind.View, was, now work, at time.
 		}))
 	}
 	if now.Note != was.Note {
-		add(record.KindNote, false, &m.Notes)
+		add(record.KindNote, record.KindNote, false, &m.Notes)
 	}
 	for i, c := range now.Criteria {
 		if now.Answers[i] != was.Answers[i] {
@@ -278,10 +282,10 @@ func (m *merger) log(card *cardOrigin, view *blind.View, was, now work, at time.
 	}
 	errs = append(errs, m.cast(&b, now.Criteria, false))
 	if now.flagged != was.flagged {
-		add(record.KindFlag, !now.flagged, &m.Flags)
+		add(record.KindFlag, record.KindFlag, !now.flagged, &m.Flags)
 	}
 	if now.skipped && (!was.skipped || len(b.Answers) > 0) { // a label ends a skip in the log
-		add(record.KindSkip, false, &m.Skips)
+		add(record.KindSkip, record.KindLabel, false, &m.Skips)
 	}
 	return errors.Join(errs...)
 }

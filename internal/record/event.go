@@ -20,7 +20,7 @@ const (
 	KindFlag                       // Item, Note, Undo
 	KindExposure                   // Topic is one of the Saw constants; Item, or 0 to record that the rater chose to unblind
 	KindComment                    // Item, Criterion, Note
-	KindSettlement                 // Item, Criterion, Version, Value (none: agreed to differ), Note, Undo; Topic is the cause
+	KindSettlement                 // Item, Criterion, Version, Value (none: agreed to differ), Note, Undo; Topic is the cause, and Supersedes how far the decider knew the log
 	KindExample                    // Item, Criterion, Value: the item became a worked example
 	KindExclusion                  // Topic is one of the Exclude constants; Target, Item, Note, Undo
 	KindNote                       // Item, Note: the rater's own note, which their labels of the item carry

@@ -3,6 +3,7 @@ package record
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jury/jury/rubrics"
 )
@@ -22,6 +23,19 @@ func (s *Snapshot) Item(no ItemNo) *Head { return &s.Items[no-1] }
 // Rubric returns the newest version of the rubric.
 func (s *Snapshot) Rubric() *rubrics.Rubric { return s.Rubrics[len(s.Rubrics)-1] }
 
+// SameQuestion reports whether two events are on one criterion, under the same levels.
+func (s *Snapshot) SameQuestion(a, b *Event) bool {
+	if a.Version == b.Version {
+		return a.Criterion == b.Criterion
+	}
+	return strings.EqualFold(a.Criterion, b.Criterion) && !s.Rubrics[a.Version-1].LevelsDiffer(s.Rubrics[b.Version-1], a.Criterion)
+}
+
+// Outdated reports whether the levels of an event's criterion have changed since.
+func (s *Snapshot) Outdated(e *Event) bool {
+	return e.Version > 0 && e.Version < len(s.Rubrics) && s.Rubrics[e.Version-1].LevelsDiffer(s.Rubric(), e.Criterion)
+}
+
 // Label is a label that still matters. For each rater, item, criterion, round and purpose, one is
 // Current and at most one is Blind; most are both.
 type Label struct {
@@ -40,7 +54,8 @@ type Ledger struct {
 	Skips       []*Event // not followed by a label from that rater in that round
 	Flags       []*Event // not withdrawn
 	Comments    []*Event
-	Settlements []*Event // the latest for each item and criterion, unless withdrawn
+	Settlements []*Event    // in force: at most one for an item, criterion and set of levels
+	Conflicts   []Decisions // standing but at odds, so that none is in force
 	Examples    []*Event
 	Exposures   []*Event
 	Exclusions  []Exclusion // in force
@@ -63,15 +78,16 @@ func NewLedger(s Snapshot) *Ledger {
 	t := tally{
 		ledger: l, excluded: l.findExclusions(),
 		raterOf: map[string]int32{}, lastOnItem: make([]int32, len(s.Items)+1),
-		exposed: map[raterItem]bool{}, isExample: map[ItemNo]bool{},
-		skips: map[work]*Event{}, flags: map[raterItem]*Event{}, settlements: map[question]*Event{},
+		exposed: map[raterItem]bool{}, examples: map[ItemNo]*Event{},
+		skips: map[work]*Event{}, flags: map[raterItem]*Event{}, decided: map[question][]int{},
 		chain: make([]link, 0, len(s.Events)),
 	}
 	for i := range l.Events {
 		t.add(&l.Events[i])
 	}
 	l.Labels = slices.DeleteFunc(l.Labels, func(label Label) bool { return !label.Blind && !label.Current })
-	l.Skips, l.Flags, l.Settlements = inLogOrder(t.skips), inLogOrder(t.flags), inLogOrder(t.settlements)
+	l.Skips, l.Flags = inLogOrder(t.skips), inLogOrder(t.flags)
+	t.settle()
 	return l
 }
 

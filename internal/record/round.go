@@ -76,11 +76,12 @@ func (r *Round) Includes(rater string) bool {
 
 // Import is one finished import.
 type Import struct {
-	Number int       `json:"number"`
-	Files  []string  `json:"files"`
-	Time   time.Time `json:"time"`
-	Items  int       `json:"items,omitempty"`
-	Labels int       `json:"labels,omitempty"`
+	Number  int       `json:"number"`
+	Files   []string  `json:"files"`
+	Time    time.Time `json:"time"`
+	Version int       `json:"version,omitempty"` // of the rubric then; 0 if the study had none yet
+	Items   int       `json:"items,omitempty"`
+	Labels  int       `json:"labels,omitempty"`
 }
 
 // Sight is what one viewer may see of the results. The zero Sight hides nothing.

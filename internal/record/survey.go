@@ -28,6 +28,8 @@ type Survey struct {
 	Left int `json:"ratings_left"`
 	// Short counts the items that need more raters than the team has left for them.
 	Short int `json:"items_short_of_raters"`
+	// Stranded is the part of Left that those items lack a rater for.
+	Stranded int `json:"-"`
 	// PerHour is the team's recent pace, or 0 if too few are at work to tell.
 	PerHour float64 `json:"ratings_per_hour"`
 

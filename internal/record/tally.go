@@ -1,6 +1,6 @@
 package record
 
-import "strings"
+import "cmp"
 
 type raterItem struct {
 	rater int32
@@ -10,11 +10,6 @@ type raterItem struct {
 type work struct {
 	raterItem
 	round int
-}
-
-type question struct {
-	item      ItemNo
-	criterion string
 }
 
 // link chains the labels of one item, newest first; it is faster than a map of a million keys.
@@ -34,11 +29,13 @@ type tally struct {
 	lastOnItem []int32
 	chain      []link // parallel to Ledger.Labels
 
-	exposed     map[raterItem]bool
-	isExample   map[ItemNo]bool
-	skips       map[work]*Event
-	flags       map[raterItem]*Event
-	settlements map[question]*Event
+	exposed  map[raterItem]bool
+	examples map[ItemNo]*Event // the first
+	skips    map[work]*Event
+	flags    map[raterItem]*Event
+
+	decisions []Decisions
+	decided   map[question][]int // places in decisions, one for each set of levels
 }
 
 func (t *tally) rater(name string) int32 {
@@ -66,7 +63,7 @@ func (t *tally) add(e *Event) {
 		l.Exposures = append(l.Exposures, e)
 		return
 	case KindExample:
-		t.isExample[e.Item] = true
+		t.examples[e.Item] = cmp.Or(t.examples[e.Item], e)
 		l.Examples = append(l.Examples, e)
 		return
 	}
@@ -91,7 +88,7 @@ func (t *tally) add(e *Event) {
 	case KindComment:
 		l.Comments = append(l.Comments, e)
 	case KindSettlement:
-		setUnlessUndone(t.settlements, question{e.Item, strings.ToLower(e.Criterion)}, e)
+		t.addDecision(e)
 	}
 }
 
@@ -114,12 +111,12 @@ func (t *tally) isExcluded(e *Event) bool {
 
 func (t *tally) addLabel(e *Event, who raterItem) {
 	l := t.ledger
-	blind := e.Source == FromImport || !t.exposed[who] && !t.isExample[e.Item]
+	blind := e.Source == FromImport || !t.exposed[who] && !t.followsExample(e)
 	for at := t.lastOnItem[e.Item]; at > 0; at = t.chain[at-1].previous {
 		if t.chain[at-1].rater != who.rater {
 			continue
 		}
-		if old := &l.Labels[at-1]; old.Round == e.Round && old.Purpose == e.Purpose && t.sameQuestion(old.Event, e) {
+		if old := &l.Labels[at-1]; old.Round == e.Round && old.Purpose == e.Purpose && l.SameQuestion(old.Event, e) {
 			old.Current = false
 			old.Blind = old.Blind && !blind
 		}
@@ -132,11 +129,9 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 	}
 }
 
-// sameQuestion reports whether two labels answer one criterion, under the same levels.
-func (t *tally) sameQuestion(a, b *Event) bool {
-	if a.Version == b.Version {
-		return a.Criterion == b.Criterion
-	}
-	versions := t.ledger.Rubrics
-	return strings.EqualFold(a.Criterion, b.Criterion) && !versions[a.Version-1].LevelsDiffer(versions[b.Version-1], a.Criterion)
+// followsExample reports whether the rater could have met the item in the rubric. A pack's label is logged
+// only at its merge, so there the clock says.
+func (t *tally) followsExample(label *Event) bool {
+	example := t.examples[label.Item]
+	return example != nil && (label.Source != FromPack || !label.Time.Before(example.Time))
 }

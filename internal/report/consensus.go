@@ -148,7 +148,12 @@ type Answer struct {
 
 // Answers yields the consensus of each labeled item that the viewer may see, in item order:
 // first on each current criterion, then its composite score.
-func (r *Report) Answers() iter.Seq[Answer] {
+func (r *Report) Answers() iter.Seq[Answer] { return r.answers(false) }
+
+// AllAnswers is Answers, with the values settled where no label counts. Those are in no figure.
+func (r *Report) AllAnswers() iter.Seq[Answer] { return r.answers(true) }
+
+func (r *Report) answers(unlabeledToo bool) iter.Seq[Answer] {
 	return func(yield func(Answer) bool) {
 		for item := range int32(r.data.Items) {
 			if r.holds(item) {
@@ -156,7 +161,7 @@ func (r *Report) Answers() iter.Seq[Answer] {
 			}
 			base := Answer{No: record.ItemNo(item + 1), Item: r.itemName(item)}
 			for _, c := range r.Criteria {
-				if at, ok := r.find(c.current, item); ok && !c.Earlier && !yield(c.answer(base, at)) {
+				if a := c.answer(base); !c.Earlier && (a.Labels > 0 || unlabeledToo && a.Method == settled) && !yield(a) {
 					return
 				}
 			}
@@ -170,13 +175,16 @@ func (r *Report) Answers() iter.Seq[Answer] {
 	}
 }
 
-func (c *Criterion) answer(a Answer, at int) Answer {
-	a.Criterion, a.Method, a.Labels = c.ID, c.Consensus.Method, len(c.current.Item(at))
-	if a.Reason = c.answers[at].Reason; a.Reason == 0 {
-		a.Value = c.consensusAt(at)
+func (c *Criterion) answer(a Answer) Answer {
+	item := int32(a.No) - 1
+	a.Criterion, a.Method = c.ID, c.Consensus.Method
+	if s, ok := c.series.Settled[item]; ok {
+		a.Method, a.Value = settled, c.series.Values[s.Level]
 	}
-	if _, ok := c.series.Settled[int32(a.No)-1]; ok {
-		a.Method = settled
+	if at, ok := c.report.find(c.current, item); ok {
+		if a.Labels, a.Reason = len(c.current.Item(at)), c.answers[at].Reason; a.Reason == 0 {
+			a.Value = c.consensusAt(at)
+		}
 	}
 	return a
 }

@@ -33,9 +33,9 @@ type docket struct {
 	report *report.Report
 	sight  record.Sight
 
-	decisions map[blind.CaseKey]*record.Event // the latest settlement: in force, or one that marks a conflict
-	flagged   map[record.ItemNo]record.Seq    // the latest flag
-	rounds    []int32                         // by ItemNo: the latest with a label or a flag
+	decisions map[blind.CaseKey]record.Decisions // the one in force, or those at odds
+	flagged   map[record.ItemNo]record.Seq       // the latest flag
+	rounds    []int32                            // by ItemNo: the latest with a label or a flag
 }
 
 func (r *Review) newDocket(l *record.Ledger, sight record.Sight, filter Filter) (*docket, error) {
@@ -47,7 +47,7 @@ func (r *Review) newDocket(l *record.Ledger, sight record.Sight, filter Filter) 
 	}
 	d := &docket{
 		ledger: l, report: built, sight: sight, rounds: make([]int32, len(l.Items)+1),
-		decisions: map[blind.CaseKey]*record.Event{}, flagged: map[record.ItemNo]record.Seq{},
+		decisions: map[blind.CaseKey]record.Decisions{}, flagged: map[record.ItemNo]record.Seq{},
 	}
 	inScope := func(e *record.Event) bool { return filter.Round == 0 || e.Round == filter.Round }
 	for _, label := range l.Labels {
@@ -61,31 +61,20 @@ func (r *Review) newDocket(l *record.Ledger, sight record.Sight, filter Filter) 
 		}
 	}
 	for _, e := range l.Settlements {
-		d.note(e)
+		d.note(record.Decisions{e})
 	}
-	latest := map[blind.CaseKey]*record.Event{}
-	for i := range l.Events {
-		if e := &l.Events[i]; e.Kind == record.KindSettlement && !l.Excluded(e.Item) {
-			latest[blind.CaseKey{Item: int(e.Item), Criterion: e.Criterion}] = e
-		}
-	}
-	for _, e := range latest {
-		if e.Target == inConflict {
-			d.note(e)
-		}
+	for _, conflict := range l.Conflicts {
+		d.note(conflict)
 	}
 	return d, nil
 }
 
-// note takes in a settlement, unless the levels have changed since.
-func (d *docket) note(e *record.Event) {
-	if c := d.ledger.Rubric().Criterion(e.Criterion); c != nil && underLevelsOf(d.ledger, c, e) {
-		d.decisions[blind.CaseKey{Item: int(e.Item), Criterion: c.ID}] = e
+// note takes in a case's decisions, unless the levels have changed since.
+func (d *docket) note(decided record.Decisions) {
+	e := decided[0]
+	if c := d.ledger.Rubric().Criterion(e.Criterion); c != nil && !d.ledger.Outdated(e) {
+		d.decisions[blind.CaseKey{Item: int(e.Item), Criterion: c.ID}] = decided
 	}
-}
-
-func underLevelsOf(l *record.Ledger, c *rubrics.Criterion, e *record.Event) bool {
-	return e.Version == 0 || c.Comparable(l.Rubrics[e.Version-1].Criterion(c.ID))
 }
 
 func (d *docket) agenda() (a blind.Agenda) {
@@ -188,12 +177,13 @@ func opinions(labels report.Case) []blind.Opinion {
 func (d *docket) entry(item record.ItemNo, c *rubrics.Criterion, opinions []blind.Opinion) blind.Entry {
 	e := blind.NewEntry(int(item), c, opinions)
 	e.Round, e.Flagged = int(d.rounds[item]), d.flagged[item] != 0
-	switch decision := d.decisions[e.CaseKey]; {
-	case decision == nil || decision.Seq < d.flagged[item]: // a new flag asks for another look
+	decided := d.decisions[e.CaseKey]
+	switch decision := decided.InForce(); {
+	case !slices.ContainsFunc(decided, func(e *record.Event) bool { return e.Seq > d.flagged[item] }): // a new flag asks for another look
 		if e.Flagged {
 			e.Standing = blind.Open
 		}
-	case decision.Undo:
+	case decision == nil:
 		e.Standing = blind.Conflict
 	default:
 		e.Decide(c, opinions, blind.Decision{Value: decision.Value, Cause: decision.Topic})

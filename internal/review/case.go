@@ -81,18 +81,23 @@ type extract struct {
 
 func (r *Review) extract(item record.ItemNo) (x extract, err error) {
 	err = r.actor.View(func(tx *store.Tx) error {
-		var errs [5]error
+		var errs [3]error
 		var dealer blind.Dealer
-		x.Items = make([]record.Head, 1)
-		x.Items[0], errs[0] = tx.Head(item)
-		x.Rubrics, errs[1] = tx.Rubrics()
-		x.view, errs[2] = r.actor.Study.CommonView(tx, item)
-		dealer, errs[3] = r.actor.Study.Dealer(tx)
-		x.Events, errs[4] = eventsOn(tx, item)
-		x.Items[0].No, x.masker, x.knew = only, dealer.Masker, tx.Position()
+		x.Snapshot, errs[0] = snapshotOf(tx, item)
+		x.view, errs[1] = r.actor.Study.CommonView(tx, item)
+		dealer, errs[2] = r.actor.Study.Dealer(tx)
+		x.masker, x.knew = dealer.Masker, tx.Position()
 		return errors.Join(errs[:]...)
 	})
 	return x, err
+}
+
+func snapshotOf(tx *store.Tx, item record.ItemNo) (record.Snapshot, error) {
+	head, errHead := tx.Head(item)
+	versions, errVersions := tx.Rubrics()
+	events, errEvents := eventsOn(tx, item)
+	head.No = only
+	return record.Snapshot{Items: []record.Head{head}, Rubrics: versions, Events: events}, errors.Join(errHead, errVersions, errEvents)
 }
 
 // eventsOn reads an item's events, and the exclusions of raters and imports, in log order.
@@ -144,7 +149,7 @@ func (r *Review) show(key blind.CaseKey) (blind.Case, error) {
 	o := &Opened{Item: item, View: *x.view, Version: len(l.Rubrics), Knew: x.knew, Case: blind.Case{
 		Entry: d.entry(only, c, opinions(labels)), Card: x.view.Card, Instructions: l.Rubric().Instructions, Criteria: criteria, At: at,
 	}}
-	decision := d.decisions[o.Case.CaseKey]
+	decided := d.decisions[o.Case.CaseKey]
 	o.Case.CaseKey = key
 	for _, g := range opinions(labels) {
 		o.Case.Opinions = append(o.Case.Opinions, blind.Opinion{
@@ -153,12 +158,12 @@ func (r *Review) show(key blind.CaseKey) (blind.Case, error) {
 		})
 	}
 	o.Case.Consensus = x.view.Shown(c, labels.Consensus)
-	if r.whole != nil && decision == nil { // the one method that needs every item
+	if r.whole != nil && decided == nil { // the one method that needs every item
 		if figures := r.whole.Criterion(c.ID); figures != nil && figures.Consensus.Method == "dawid-skene" {
 			o.Case.Consensus = x.view.Shown(c, caseIn(figures, item).Consensus)
 		}
 	}
-	o.Case.Decisions = x.decisions(l, c, decision)
+	o.Case.Decisions = x.decisions(c, decided)
 	o.Case.Flags = x.remarks(l.Flags)
 	o.Case.Comments = x.remarks(slices.DeleteFunc(l.Comments, func(e *record.Event) bool { return e.Criterion != "" && e.Criterion != c.ID }))
 	o.findMine(l, r.actor.Name, filter.Round)
@@ -178,16 +183,7 @@ func (x *extract) remarks(events []*record.Event) (remarks []blind.Remark) {
 	return remarks
 }
 
-func (x *extract) decisions(l *record.Ledger, c *rubrics.Criterion, latest *record.Event) (decisions []blind.Decision) {
-	if latest == nil {
-		return nil
-	}
-	events := []record.Event{*latest}
-	if latest.Undo {
-		events = standing(slices.DeleteFunc(slices.Clone(l.Events), func(e record.Event) bool {
-			return e.Kind != record.KindSettlement || e.Criterion != latest.Criterion
-		}))
-	}
+func (x *extract) decisions(c *rubrics.Criterion, events record.Decisions) (decisions []blind.Decision) {
 	for _, e := range events {
 		decisions = append(decisions, blind.Decision{Rater: e.Rater, Value: x.view.Shown(c, e.Value), Cause: e.Topic, Note: x.masker.Mask(e.Note)})
 	}
@@ -206,7 +202,7 @@ func (o *Opened) findMine(l *record.Ledger, rater string, round int) {
 	answers := make([]rubrics.Value, len(o.Case.Criteria))
 	for i, c := range o.Case.Criteria {
 		for _, label := range mine {
-			if label.Round == o.MyRound && strings.EqualFold(label.Criterion, c.ID) && underLevelsOf(l, c, label.Event) {
+			if label.Round == o.MyRound && strings.EqualFold(label.Criterion, c.ID) && !l.Outdated(label.Event) {
 				answers[i] = o.View.Shown(c, label.Value)
 			}
 		}

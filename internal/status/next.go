@@ -94,7 +94,7 @@ func (s *Status) leadsNext() Step {
 		return s.label()
 	case t.Serving == "" && s.awaitsInvited():
 		return Step{Text: "Invited raters cannot connect until the server runs.", Command: "jury serve"}
-	case t.Short > 0 && (t.Left <= t.Short || len(expected) < 2):
+	case t.Short > 0 && (t.Left <= t.Stranded || len(expected) < 2):
 		return Step{
 			Text:    fmt.Sprintf("The team has no rater left for %s. Add one, or close the round.", report.Count(t.Short, "item")),
 			Command: InviteCommand, Place: Rounds,

@@ -32,7 +32,7 @@ func TestTheNextStep(t *testing.T) {
 		"Stop and calibrate":      func(s s) { s.Pulse.Calibrate = true },
 		"until the server runs":   func(s s) { s.Team.Serving = "" },
 		"Start labeling: 100":     func(s s) { s.Rater = "Ana" },
-		"no rater left for 3":     func(s s) { s.Team.Left, s.Team.Short = 3, 3 },
+		"no rater left for 3":     func(s s) { s.Team.Left, s.Team.Stranded, s.Team.Short = 6, 6, 3 },
 		"done. See the results":   func(s s) { s.Team.Left = 0 },
 		"done. Settle":            func(s s) { s.Team.Left, s.Pulse.Outcome, s.Pulse.Calibrate = 0, metrics.NotMet, true },
 		"Add some to this round": func(s s) {

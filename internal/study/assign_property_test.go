@@ -198,7 +198,7 @@ func TestNoItemIsHandedOutTooOftenOrStranded(t *testing.T) {
 					}
 				}
 			}
-			if survey := s.survey(); survey.Short != short || (survey.Left == 0) != (short == 0) {
+			if survey := s.survey(); survey.Short != short || (survey.Left == 0) != (short == 0) || survey.Stranded != survey.Left {
 				t.Errorf("%d items are short of raters, and the survey is %+v", short, survey)
 			}
 		})

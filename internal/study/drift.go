@@ -21,24 +21,23 @@ type extras struct {
 
 // standard is the settlement that stands on one criterion of an item, if it names a value that still fits.
 func (b *board) standard(item record.ItemNo, criterion int) (record.Event, bool, error) {
+	var decided record.Decisions
 	for seq, m := range b.index.OnItem(item) {
 		if m.Kind != record.KindSettlement || m.Criterion != b.names[criterion] || b.excludesRater(m.Rater) || b.out.imports[m.Import()] {
 			continue
 		}
 		e, err := b.tx.Event(seq)
-		if err != nil || e.Undo || e.Value.IsZero() {
+		if err != nil {
 			return e, false, err
 		}
-		if e.Version == b.version {
-			return e, true, nil
-		}
-		then, err := b.tx.Rubric(e.Version)
-		if then == nil {
+		if then, err := b.tx.Rubric(e.Version); err != nil {
 			return e, false, err
+		} else if !then.LevelsDiffer(b.rubric, e.Criterion) {
+			decided = append(decided, &e)
 		}
-		c := &b.rubric.Criteria[criterion]
-		was := then.Criterion(c.ID)
-		return e, was != nil && was.Comparable(c), err
+	}
+	if e := decided.Standing().InForce(); e != nil && !e.Value.IsZero() {
+		return *e, true, nil
 	}
 	return record.Event{}, false, nil
 }

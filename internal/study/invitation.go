@@ -73,12 +73,9 @@ func (s *Study) Revoke(name string) error {
 		if !invited && len(held) == 0 {
 			return problem.New("nobody named %q has been invited", name).Fix("jury status lists the raters")
 		}
-		place, _, err := Leases.Get(tx, key)
-		if err := errors.Join(err, Glimpse(tx, place.Items...)); err != nil {
-			return err
-		}
-		for _, lease := range append(held, key) {
-			if err := Leases.Delete(tx, lease); err != nil {
+		for _, name := range append(held, key) {
+			lease, _, err := Leases.Get(tx, name)
+			if err := errors.Join(err, Glimpse(tx, lease.Items...), Leases.Delete(tx, name)); err != nil {
 				return err
 			}
 		}

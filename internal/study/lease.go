@@ -100,7 +100,7 @@ func (b *board) claims(rater string, now time.Time) (*claims, error) {
 			return
 		}
 		holder := record.RaterKey(lease.Rater)
-		if isPlace := !lease.Online.IsZero(); holder == c.me && isPlace {
+		if isPlace := !lease.Online.IsZero(); holder == c.me && isPlace || holder != c.me && b.out.raters[holder] {
 			return
 		}
 		for _, item := range lease.Items {

@@ -178,3 +178,20 @@ func (b *Ballot) WithdrawUnasked(tx *store.Tx, criteria []*rubrics.Criterion) er
 	}
 	return withdrawal.Cast(tx, false)
 }
+
+// Overtaken reports whether the rater has done something of a kind on the item, in this round, since the ballot's time.
+func (b *Ballot) Overtaken(tx *store.Tx, kind record.Kind) (bool, error) {
+	index, err := tx.Index()
+	if err != nil {
+		return false, err
+	}
+	rater := index.Name(b.Rater)
+	for seq, m := range index.OnItem(b.Item) {
+		if m.Kind == kind && m.Rater == rater && m.Purpose() == record.Work && int(m.Round) == b.Round {
+			if e, err := tx.Event(seq); err != nil || e.Time.UnixMilli() > b.Time.UnixMilli() {
+				return err == nil, err
+			}
+		}
+	}
+	return false, nil
+}

@@ -45,8 +45,11 @@ const (
 
 // intended lists an item's intended answers by its own sides: from its file, or else as settled.
 func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) {
-	criteria := b.rubric.For(len(head.Lengths))
-	for i, c := range criteria {
+	then, err := b.tx.RubricAt(head.Import)
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range b.rubric.For(len(head.Lengths)) {
 		field := func(name string, bare bool) string {
 			text, found := head.Field(name + "_" + c.ID)
 			if !found && bare {
@@ -55,7 +58,7 @@ func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) 
 			return strings.TrimSpace(text)
 		}
 		lesson := blind.Lesson{Criterion: c, Why: field(whyField, len(lessons) == 0)}
-		if text := field(intendedField, i == 0); text != "" {
+		if text := field(intendedField, i == 0); text != "" && !meantForOtherLevels(text, c, then) {
 			if lesson.Intended, err = c.Parse(text); err != nil {
 				return nil, problem.New("an item's intended answer to %s is not one of its answers", c.ID).
 					Fix("find the item with: jury export items, and take it out with: jury exclude item ID; %s takes %s", c.ID, c.Accepts())
@@ -73,6 +76,16 @@ func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) 
 		}
 	}
 	return lessons, nil
+}
+
+// meantForOtherLevels keeps the best of three from being taught as the middle of five.
+func meantForOtherLevels(text string, c *rubrics.Criterion, atImport *rubrics.Rubric) bool {
+	was := atImport.Criterion(c.ID)
+	if was == nil || was.Comparable(c) {
+		return false
+	}
+	_, err := was.Parse(text)
+	return err == nil
 }
 
 // rulesOut reports whether a rater who gives the intended answers fails a condition.
@@ -121,7 +134,7 @@ func (s *step) drawPractice() (items []record.ItemNo, err error) {
 		}
 	}
 	if len(items) == 0 {
-		return nil, problem.New("there is nothing to practise on: no item has an intended answer").
+		return nil, problem.New("there is nothing to practise on: no item has an intended answer under the present levels").
 			Fix("a lead can import items with the fields %s and %s, settle some in jury review, or name this rater under practice.exempt in %s",
 				intendedField, whyField, SettingsFile)
 	}

@@ -1,6 +1,8 @@
 package study_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -86,5 +88,13 @@ func TestPracticeDropsAnAnswerThatAnotherRulesOut(t *testing.T) {
 	r.took(r.Move(blind.ToPractice))
 	if r.say("quality", "good"); len(r.turn.Lessons) != 1 || !r.turn.Lessons[0].Right {
 		t.Fatalf("%+v", r.turn.Lessons)
+	}
+}
+
+func TestAnAnswerIntendedUnderOtherLevelsIsNotTaught(t *testing.T) {
+	s := studytest.New(t, "criteria: [{id: score, type: scale, range: 1..3}]", "", studytest.Items(2, `, "intended": 3`))
+	studytest.Must(t, os.WriteFile(filepath.Join(s.Dir, study.RubricFile), []byte(studytest.Score), 0o600))
+	if _, err := sitDown(t, s, "ana").Move(blind.ToPractice); err == nil || !strings.Contains(err.Error(), "under the present levels") {
+		t.Fatal(err)
 	}
 }

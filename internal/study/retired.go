@@ -4,11 +4,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jury/jury/rubrics"
 	"github.com/jury/jury/store"
 )
 
-// Retirement names the criteria whose levels have changed since a version of the rubric. That is allowed
-// while the open round has no label on them, but an answer may be on its way: on a screen, sealed or in a pack.
+// Retirement names the criteria whose levels have changed since a version of the rubric, and those that
+// hang on them. Levels may change while the open round has no label on them, but an answer may be on
+// its way: on a screen, sealed or in a pack.
 type Retirement struct {
 	round    int // the open one
 	criteria []string
@@ -22,7 +24,14 @@ func Retired(tx *store.Tx, version int) (r Retirement, err error) {
 	if err = errors.Join(errRound, errThen, errNow); err != nil || !round.Open() {
 		return r, err
 	}
-	return Retirement{round.Number, slices.DeleteFunc(then.IDs(), func(id string) bool { return !then.LevelsDiffer(now, id) })}, nil
+	r.round = round.Number
+	for _, c := range then.Criteria {
+		hangsOnOne := slices.ContainsFunc(c.When, func(when rubrics.Condition) bool { return slices.Contains(r.criteria, when.Criterion) })
+		if hangsOnOne || then.LevelsDiffer(now, c.ID) {
+			r.criteria = append(r.criteria, c.ID)
+		}
+	}
+	return r, nil
 }
 
 // roundOf keeps such an answer out of the open round, which then still asks the question under its new levels.

@@ -196,7 +196,7 @@ func (r *roster) survey(t *tally, heads []record.Head) record.Survey {
 		}
 		wanted := max(0, int(item.needed)-finished)
 		if r.RoundItems++; wanted > available {
-			r.Short++
+			r.Short, r.Stranded = r.Short+1, r.Stranded+wanted-available
 		}
 		if everyone {
 			wanted = max(wanted, available)

@@ -16,7 +16,9 @@ import (
 func (t Target) Consensus(ledger *record.Ledger, answers []report.Answer) (int, error) {
 	heads, causes := ledger.Items, map[Answer]string{}
 	for _, e := range ledger.Settlements {
-		causes[Answer{Item: e.Item, Criterion: e.Criterion}] = e.Topic
+		if !ledger.Outdated(e) {
+			causes[Answer{Item: e.Item, Criterion: e.Criterion}] = e.Topic
+		}
 	}
 	columns := slices.Concat([]string{"item", "criterion", "value", "method", "labels", "reason", "cause"}, modelColumns(heads))
 	return t.write(columns, func(cells row, add func() error) error {
