@@ -38,9 +38,10 @@ func (s Standing) Waiting() bool { return s == Open || s == Conflict }
 // Entry is a case as the agenda lists it.
 type Entry struct {
 	CaseKey
-	Title    string   `json:"title"` // of the criterion
-	Width    float64  `json:"width"` // of the blind disagreement, from 0 to 1
-	Gap      string   `json:"gap"`   // the same in words, as in "3 levels apart"
+	Title    string   `json:"title"`          // of the criterion
+	Width    float64  `json:"width"`          // from 0 to 1: of the blind answers or, short of two, the last ones
+	Gap      string   `json:"gap"`            // the same in words, as in "3 levels apart"
+	Lone     bool     `json:"lone,omitempty"` // there are no two answers to compare
 	Round    int      `json:"round,omitempty"`
 	Raters   []string `json:"raters,omitempty"`
 	Flagged  bool     `json:"flagged,omitempty"`
@@ -57,8 +58,11 @@ func NewEntry(item int, c *rubrics.Criterion, opinions []Opinion) Entry {
 	for i, o := range opinions {
 		e.Raters[i], first[i], last[i] = o.Rater, o.Blind, o.Now
 	}
-	split := SplitOf(c, first)
-	if e.Width, e.Gap = split.Width, split.Words; !slices.Equal(first, last) && SplitOf(c, last).Width == 0 {
+	split, now := SplitOf(c, first), SplitOf(c, last)
+	if split.Lone {
+		split, e.Lone = now, now.Lone
+	}
+	if e.Width, e.Gap = split.Width, split.Words; !slices.Equal(first, last) && now.Width == 0 && !e.Lone {
 		e.Standing = Reconciled
 	}
 	return e

@@ -58,8 +58,8 @@ type Person struct {
 // Topic is the revealed answers to one criterion.
 type Topic struct {
 	Entry
-	Opinions []Opinion // Blind is each one's first vote in the session
-	Decision *Decision
+	Opinions  []Opinion  // Blind is each one's first vote in the session
+	Decisions []Decision // the one in force, or those at odds
 }
 
 // Recap is one item in the summary of a session.

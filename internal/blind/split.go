@@ -15,6 +15,7 @@ type Split struct {
 	Width   float64  // from 0, if they agree, to 1
 	Words   string   // as in "3 levels apart"; it gives no answer away
 	Between []string // the levels that they split over
+	Lone    bool     // there are fewer than two
 }
 
 // SplitOf measures the answers, leaving out those that are zero.
@@ -22,7 +23,7 @@ func SplitOf(c *rubrics.Criterion, answers []rubrics.Value) Split {
 	answers = slices.DeleteFunc(slices.Clone(answers), rubrics.Value.IsZero)
 	switch {
 	case len(answers) < 2:
-		return Split{Words: "no two answers"}
+		return Split{Words: "no two answers", Lone: true}
 	case !slices.ContainsFunc(answers, func(v rubrics.Value) bool { return v != answers[0] }):
 		return Split{Words: "all agree"}
 	}
@@ -37,14 +38,14 @@ func SplitOf(c *rubrics.Criterion, answers []rubrics.Value) Split {
 	case rubrics.Multi:
 		disputed := disputedLevels(c, answers)
 		width := meanOverPairs(answers, func(a, b rubrics.Value) float64 { return 1 - metrics.Jaccard(setOf(c, a), setOf(c, b)) })
-		return Split{width, "split on " + strconv.Itoa(len(disputed)) + " of " + strconv.Itoa(len(c.Levels)), disputed}
+		return Split{Width: width, Words: "split on " + strconv.Itoa(len(disputed)) + " of " + strconv.Itoa(len(c.Levels)), Between: disputed}
 	case rubrics.Spans:
 		width := meanOverPairs(answers, func(a, b rubrics.Value) float64 { return 1 - metrics.SpanF1(spansOf(c, a), spansOf(c, b)) })
-		return Split{width, fmt.Sprintf("%.0f%% of spans match", 100*(1-width)), disputedLevels(c, answers)}
+		return Split{Width: width, Words: fmt.Sprintf("%.0f%% of spans match", 100*(1-width)), Between: disputedLevels(c, answers)}
 	}
 	disputed := disputedLevels(c, answers)
 	width := meanOverPairs(answers, func(a, b rubrics.Value) float64 { return map[bool]float64{true: 1}[a != b] })
-	return Split{width, strconv.Itoa(len(disputed)) + " different answers", disputed}
+	return Split{Width: width, Words: strconv.Itoa(len(disputed)) + " different answers", Between: disputed}
 }
 
 func scaleSplit(c *rubrics.Criterion, answers []rubrics.Value) Split {
@@ -63,7 +64,7 @@ func scaleSplit(c *rubrics.Criterion, answers []rubrics.Value) Split {
 		words = "1 level apart"
 	}
 	between := []string{answers[slices.Index(places, low)].String(), answers[slices.Index(places, high)].String()}
-	return Split{(high - low) / float64(len(c.Levels)-1), words, between}
+	return Split{Width: (high - low) / float64(len(c.Levels)-1), Words: words, Between: between}
 }
 
 // disputedLevels lists those that some answers name and others do not.

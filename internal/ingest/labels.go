@@ -181,7 +181,7 @@ func (set *labelSet) writeDecisions(batch *store.Import, ledger *record.Ledger) 
 	caseOf := func(e *record.Event) decided { return decided{e.Item, e.Criterion, ledger.Outdated(e)} }
 	known, rounds := map[decided]bool{}, map[record.ItemNo]int{}
 	for i := range ledger.Events {
-		if e := &ledger.Events[i]; e.Kind == record.KindSettlement && e.Import == 0 {
+		if e := &ledger.Events[i]; e.Kind == record.KindSettlement && e.Import == 0 && !ledger.ExcludesRater(e.Rater) {
 			known[caseOf(e)] = true
 		} else if e.Kind == record.KindLabel {
 			rounds[e.Item] = max(rounds[e.Item], e.Round)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/dataset"
+	"github.com/jury/jury/internal/ingest"
 	"github.com/jury/jury/internal/record"
 	"github.com/jury/jury/internal/report"
 	"github.com/jury/jury/internal/review"
@@ -144,4 +146,59 @@ func TestALostPackThatTurnsUpUndoesNothing(t *testing.T) {
 	must(Merge(s, replacement))
 	must(Merge(s, lost))
 	expect(t, s, map[string]int{"quality=4": 1, "note=new": 1, "skip": 0})
+}
+
+func agendaOf(s *study.Study) []blind.Entry {
+	return must(must(review.For(s.As("lead"), review.Filter{}, true)).Agenda()).Entries
+}
+
+func TestADecisionThatItsRaterHasReplacedStaysReplaced(t *testing.T) {
+	s := disputed(t, 1)
+	path := packSettling(t, s, "ana", 1)
+	time.Sleep(2 * time.Millisecond)
+	must(must(review.For(s.As("ana"), review.Filter{}, false)).Decide(blind.CaseKey{Item: 1, Criterion: "quality"}, blind.Decision{Value: rubrics.Number(2)}))
+	settleAsLead(s, 4)
+	must(Merge(s, path))
+	expect(t, s, map[string]int{"settled": 1, "lead settled 4": 1})
+}
+
+func TestADecisionDoesNotAnswerAFlagThatItNeverSaw(t *testing.T) {
+	s := disputed(t, 1)
+	path := packSettling(t, s, "ana", 1)
+	d := must(s.As("cy").Desk())
+	must(d.Turn())
+	must(d.Flag(true))
+	must(Merge(s, path))
+	if e := agendaOf(s)[0]; e.Standing != blind.Open || !e.Flagged {
+		t.Errorf("%+v", e)
+	}
+	if settleAsLead(s, 2); agendaOf(s)[0].Standing != blind.Settled {
+		t.Error("a decision that saw the flag leaves the case open")
+	}
+}
+
+func TestWorkOutlastsAChangeOfLetterCaseInACriterion(t *testing.T) {
+	const rubric = plainRubric + "  - {id: tone, type: choice, levels: [curt, kind]}\n"
+	s := newStudy(t, rubric, 1, 0)
+	say(must(s.As("ana").Desk()), "quality", "2")
+	key := blind.CaseKey{Item: 1, Criterion: "quality"}
+	r := must(review.For(s.As("ana"), review.Filter{}, true))
+	must(r.Comment(key, "Hard to say."))
+	editRubric(t, s, strings.Replace(rubric, "quality", "Quality", 1))
+	if c := must(r.Case(blind.CaseKey{Item: 1, Criterion: "Quality"})); len(c.Comments) != 1 {
+		t.Errorf("the comments are %+v", c.Comments)
+	}
+	if turn := must(deskOf(write(t, s, Order{Rater: "ana"})).Turn()); turn.Answers[0] != rubrics.Number(2) {
+		t.Errorf("the pack begins with %v", turn.Answers)
+	}
+}
+
+func TestAConsensusFileGivesWayOnlyToADecisionThatCounts(t *testing.T) {
+	s := disputed(t, 1)
+	must(Merge(s, packSettling(t, s, "ana", 1)))
+	exclude(t, s, "ana", false)
+	path := filepath.Join(t.TempDir(), "consensus.csv")
+	ok(t, os.WriteFile(path, []byte("item,criterion,value,method,labels,reason,cause\nsecret-id-0,quality,3,settled,2,,\n"), 0o666))
+	must(ingest.Import(t.Context(), s, dataset.Labels, &ingest.Source{Paths: []string{path}}))
+	expect(t, s, map[string]int{"settled": 1, "settled 3": 1})
 }

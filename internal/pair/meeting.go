@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jury/jury/internal/blind"
+	"github.com/jury/jury/internal/review"
 	"github.com/jury/jury/internal/revise"
 	"github.com/jury/jury/rubrics"
 )
@@ -81,7 +82,7 @@ func (s *Seat) summarise(r *room, m *blind.Meeting, masker *blind.Masker) error 
 }
 
 func count(t *blind.Tally, topic blind.Topic) {
-	if len(topic.Opinions) < 2 {
+	if len(slices.DeleteFunc(slices.Clone(topic.Opinions), func(o blind.Opinion) bool { return o.Blind.IsZero() })) < 2 {
 		return
 	}
 	switch t.Questions++; {
@@ -104,10 +105,11 @@ func (s sheet) topics(masker *blind.Masker) []blind.Topic {
 		t := &topics[i]
 		t.Opinions = s.opinions(c, masker)
 		t.Entry = blind.NewEntry(int(s.No), c, t.Opinions)
-		if d, decided := s.Decisions[c.ID]; decided {
-			d.Value, d.Note = s.view.Shown(c, d.Value), masker.Mask(d.Note)
-			t.Decision = &d
-			t.Decide(c, t.Opinions, d)
+		t.Decisions = review.Shown(s.history.Decided(c.ID, s.version), c, s.view, masker)
+		if len(t.Decisions) == 1 {
+			t.Decide(c, t.Opinions, t.Decisions[0])
+		} else if len(t.Decisions) > 1 {
+			t.Standing = blind.Conflict
 		}
 	}
 	return topics

@@ -204,10 +204,6 @@ func (s *Seat) decide(r *room, position int, criterion string, d blind.Decision)
 	if err := review.Fill(e, sheet.view, sheet.criteria[at], d); err != nil {
 		return err
 	}
-	if sheet.Decisions == nil {
-		sheet.Decisions = map[string]blind.Decision{}
-	}
-	sheet.Decisions[criterion] = blind.Decision{Rater: e.Rater, Value: e.Value, Cause: e.Topic, Note: e.Note}
 	_, err = review.Record(r.tx, e, r.tx.Position())
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jury/jury/internal/blind"
 	"github.com/jury/jury/internal/record"
+	"github.com/jury/jury/internal/review"
 	"github.com/jury/jury/internal/study"
 	"github.com/jury/jury/rubrics"
 	"github.com/jury/jury/store"
@@ -64,7 +65,7 @@ func (r *room) advance() error {
 	no := r.item().No
 	if sheet, err := r.sheet(r.At); err != nil {
 		return err
-	} else if len(sheet.criteria) == 0 { // its questions have left the rubric since the draw
+	} else if len(sheet.criteria) == 0 || sheet.history.Excluded() { // since the draw
 		return r.advance()
 	}
 	return errors.Join(study.Glimpse(r.tx, no), discussed.Put(r.tx, store.NumberKey(int(no)), no))
@@ -135,6 +136,7 @@ type sheet struct {
 	instructions string
 	criteria     []*rubrics.Criterion
 	version      int
+	history      review.History
 }
 
 func (r *room) sheet(at int) (sheet, error) {
@@ -150,5 +152,6 @@ func (r *room) sheet(at int) (sheet, error) {
 	if err != nil {
 		return sheet{}, err
 	}
-	return sheet{it, view, rubric.Instructions, rubric.For(len(view.Card.Responses)), version}, nil
+	history, err := review.HistoryOf(r.tx, it.No)
+	return sheet{it, view, rubric.Instructions, rubric.For(len(view.Card.Responses)), version, history}, err
 }

@@ -50,10 +50,9 @@ type item struct {
 	Version int           `json:"version,omitempty"` // of the rubric, when its first vote opened
 	Poll    int           `json:"poll,omitempty"`
 	// Revealed holds the ballots that all may see, in the order cast. The rest are in the study's envelope.
-	Revealed  []study.Ballot            `json:"revealed,omitempty"`
-	Blind     int                       `json:"blind,omitempty"`     // how many of those are from the first vote
-	Seen      []string                  `json:"seen,omitempty"`      // by whom; their exposure is on record
-	Decisions map[string]blind.Decision `json:"decisions,omitempty"` // by criterion, with stored values
+	Revealed []study.Ballot `json:"revealed,omitempty"`
+	Blind    int            `json:"blind,omitempty"` // how many of those are from the first vote
+	Seen     []string       `json:"seen,omitempty"`  // by whom; their exposure is on record
 }
 
 func (s *session) running() bool { return s.Phase != blind.NoSession && s.Phase != blind.Over }

@@ -17,13 +17,12 @@ func (d Decisions) Standing() (stand Decisions) {
 	for _, e := range d {
 		overruled = max(overruled, e.Supersedes)
 	}
-	live := slices.DeleteFunc(slices.Clone(d), func(e *Event) bool { return e.Seq <= overruled })
-	slices.SortStableFunc(live, func(a, b *Event) int {
+	inTime := slices.SortedStableFunc(slices.Values(d), func(a, b *Event) int {
 		return cmp.Or(cmp.Compare(a.Time.UnixMilli(), b.Time.UnixMilli()), bytes.Compare(a.ID[:], b.ID[:]))
 	})
-	for i, e := range live {
-		changedSince := slices.ContainsFunc(live[i+1:], func(later *Event) bool { return RaterKey(later.Rater) == RaterKey(e.Rater) })
-		if !changedSince && !e.Undo {
+	for i, e := range inTime {
+		replaces := func(later *Event) bool { return RaterKey(later.Rater) == RaterKey(e.Rater) && later.Seq > e.Supersedes }
+		if e.Seq > overruled && !e.Undo && !slices.ContainsFunc(inTime[i+1:], replaces) {
 			stand = append(stand, e)
 		}
 	}

@@ -72,7 +72,12 @@ type Exclusion struct {
 // Excluded reports whether an item is out of every figure, by itself or with its import.
 func (l *Ledger) Excluded(item ItemNo) bool { return l.excludedItems[item] }
 
-// NewLedger adds up a snapshot, and respells the raters' names in it.
+// ExcludesRater reports whether a rater's work is out of every figure.
+func (l *Ledger) ExcludesRater(name string) bool {
+	return slices.ContainsFunc(l.Exclusions, func(x Exclusion) bool { return x.Topic == ExcludeRater && RaterKey(x.Target) == RaterKey(name) })
+}
+
+// NewLedger adds up a snapshot, and respells the raters' names in it, and the criteria of its decisions and comments.
 func NewLedger(s Snapshot) *Ledger {
 	l := &Ledger{Snapshot: s, Labels: make([]Label, 0, len(s.Events))}
 	t := tally{

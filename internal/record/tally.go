@@ -55,6 +55,11 @@ func (t *tally) add(e *Event) {
 	who := raterItem{t.rater(e.Rater), e.Item}
 	e.Rater = t.raters[who.rater]
 	l := t.ledger
+	if e.Kind == KindSettlement || e.Kind == KindComment {
+		if c := l.Rubric().Criterion(e.Criterion); c != nil {
+			e.Criterion = c.ID
+		}
+	}
 
 	// What someone has seen stays seen, whatever is excluded.
 	switch e.Kind {
@@ -129,9 +134,9 @@ func (t *tally) addLabel(e *Event, who raterItem) {
 	}
 }
 
-// followsExample reports whether the rater could have met the item in the rubric. A pack's label is logged
-// only at its merge, so there the clock says.
+// followsExample reports whether the rater could have met the item in the rubric. A pack's label and a
+// sealed vote are logged some time after they are given, so there the clock says.
 func (t *tally) followsExample(label *Event) bool {
 	example := t.examples[label.Item]
-	return example != nil && (label.Source != FromPack || !label.Time.Before(example.Time))
+	return example != nil && (label.Source != FromPack && label.Source != FromPair || !label.Time.Before(example.Time))
 }

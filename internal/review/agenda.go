@@ -179,7 +179,7 @@ func (d *docket) entry(item record.ItemNo, c *rubrics.Criterion, opinions []blin
 	e.Round, e.Flagged = int(d.rounds[item]), d.flagged[item] != 0
 	decided := d.decisions[e.CaseKey]
 	switch decision := decided.InForce(); {
-	case !slices.ContainsFunc(decided, func(e *record.Event) bool { return e.Seq > d.flagged[item] }): // a new flag asks for another look
+	case !slices.ContainsFunc(decided, func(e *record.Event) bool { return e.Supersedes >= d.flagged[item] }): // a flag that no decider saw asks for another look
 		if e.Flagged {
 			e.Standing = blind.Open
 		}

@@ -163,7 +163,7 @@ func (r *Review) show(key blind.CaseKey) (blind.Case, error) {
 			o.Case.Consensus = x.view.Shown(c, caseIn(figures, item).Consensus)
 		}
 	}
-	o.Case.Decisions = x.decisions(c, decided)
+	o.Case.Decisions = Shown(decided, c, x.view, x.masker)
 	o.Case.Flags = x.remarks(l.Flags)
 	o.Case.Comments = x.remarks(slices.DeleteFunc(l.Comments, func(e *record.Event) bool { return e.Criterion != "" && e.Criterion != c.ID }))
 	o.findMine(l, r.actor.Name, filter.Round)
@@ -181,13 +181,6 @@ func (x *extract) remarks(events []*record.Event) (remarks []blind.Remark) {
 		remarks = append(remarks, blind.Remark{Rater: e.Rater, Text: x.masker.Mask(e.Note), Time: e.Time})
 	}
 	return remarks
-}
-
-func (x *extract) decisions(c *rubrics.Criterion, events record.Decisions) (decisions []blind.Decision) {
-	for _, e := range events {
-		decisions = append(decisions, blind.Decision{Rater: e.Rater, Value: x.view.Shown(c, e.Value), Cause: e.Topic, Note: x.masker.Mask(e.Note)})
-	}
-	return decisions
 }
 
 // findMine takes the reviewer's last answers in the last round in which they labeled the item, or in one round.

@@ -23,12 +23,46 @@ func Record(tx *store.Tx, e *record.Event, knew record.Seq) (conflict bool, err 
 	if err := tx.Append(e); err != nil {
 		return false, err
 	}
-	snapshot, err := snapshotOf(tx, e.Item)
+	history, err := HistoryOf(tx, e.Item)
+	return err == nil && len(history.Decided(e.Criterion, e.Version)) > 1, err
+}
+
+// History is what the log adds up to on one item.
+type History struct{ ledger *record.Ledger }
+
+// HistoryOf reads only that item's events.
+func HistoryOf(tx *store.Tx, item record.ItemNo) (History, error) {
+	snapshot, err := snapshotOf(tx, item)
 	if err != nil {
-		return false, err
+		return History{}, err
 	}
-	l := record.NewLedger(snapshot)
-	return slices.ContainsFunc(l.Conflicts, func(d record.Decisions) bool { return l.SameQuestion(d[0], e) }), nil
+	return History{record.NewLedger(snapshot)}, nil
+}
+
+// Excluded reports whether the item is out of every figure.
+func (h History) Excluded() bool { return h.ledger.Excluded(only) }
+
+// Decided gives the decision in force on a criterion as a version of the rubric has it, or those at odds.
+func (h History) Decided(criterion string, version int) record.Decisions {
+	l := h.ledger
+	asked := func(e *record.Event) bool {
+		return strings.EqualFold(e.Criterion, criterion) && !l.Rubrics[e.Version-1].LevelsDiffer(l.Rubrics[version-1], criterion)
+	}
+	if at := slices.IndexFunc(l.Settlements, asked); at >= 0 {
+		return l.Settlements[at : at+1]
+	}
+	if at := slices.IndexFunc(l.Conflicts, func(d record.Decisions) bool { return asked(d[0]) }); at >= 0 {
+		return l.Conflicts[at]
+	}
+	return nil
+}
+
+// Shown gives decisions by the sides and offsets of a view.
+func Shown(decided record.Decisions, c *rubrics.Criterion, view *blind.View, masker *blind.Masker) (shown []blind.Decision) {
+	for _, e := range decided {
+		shown = append(shown, blind.Decision{Rater: e.Rater, Value: view.Shown(c, e.Value), Cause: e.Topic, Note: masker.Mask(e.Note)})
+	}
+	return shown
 }
 
 // Fill checks a decision made on a card, and puts it into a settlement.

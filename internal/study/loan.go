@@ -126,11 +126,11 @@ func (b *board) lent(rater string, item record.ItemNo, swapped bool) (Lent, erro
 		if seq == s.note {
 			lent.Note = e.Note
 		}
-		if slices.Contains(s.labels, seq) {
+		if at := slices.Index(s.labels, seq); at >= 0 {
 			if lent.Answers == nil {
 				lent.Answers = map[string]rubrics.Value{}
 			}
-			lent.Answers[e.Criterion] = e.Value
+			lent.Answers[b.rubric.Criteria[at].ID] = e.Value
 		}
 	}
 	return lent, nil

@@ -49,7 +49,13 @@ func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) 
 	if err != nil {
 		return nil, err
 	}
-	for i, c := range b.rubric.For(len(head.Lengths)) {
+	criteria := b.rubric.For(len(head.Lengths))
+	first := 0 // the criterion that a bare field was written for
+	if was := then.For(len(head.Lengths)); len(was) > 0 {
+		first = max(0, slices.Index(criteria, b.rubric.Criterion(was[0].ID)))
+	}
+	_, hasBare := head.Field(intendedField)
+	for i, c := range criteria {
 		field := func(name string, bare bool) string {
 			text, found := head.Field(name + "_" + c.ID)
 			if !found && bare {
@@ -57,8 +63,8 @@ func (b *board) intended(head *record.Head) (lessons []blind.Lesson, err error) 
 			}
 			return strings.TrimSpace(text)
 		}
-		lesson := blind.Lesson{Criterion: c, Why: field(whyField, len(lessons) == 0)}
-		if text := field(intendedField, i == 0); text != "" && !meantForOtherLevels(text, c, then) {
+		lesson := blind.Lesson{Criterion: c, Why: field(whyField, hasBare && i == first || !hasBare && len(lessons) == 0)}
+		if text := field(intendedField, i == first); text != "" && !meantForOtherLevels(text, c, then) {
 			if lesson.Intended, err = c.Parse(text); err != nil {
 				return nil, problem.New("an item's intended answer to %s is not one of its answers", c.ID).
 					Fix("find the item with: jury export items, and take it out with: jury exclude item ID; %s takes %s", c.ID, c.Accepts())

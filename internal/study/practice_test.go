@@ -98,3 +98,15 @@ func TestAnAnswerIntendedUnderOtherLevelsIsNotTaught(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAnIntendedAnswerStaysWithItsCriterionWhenTheyAreReordered(t *testing.T) {
+	const score, tone = "{id: score, type: scale, range: 1..5}", "{id: tone, type: scale, range: 1..5}"
+	s := studytest.New(t, "criteria: ["+score+", "+tone+"]", "", studytest.Items(1, `, "intended": 1, "intended_why": "It is false."`))
+	studytest.Must(t, os.WriteFile(filepath.Join(s.Dir, study.RubricFile), []byte("criteria: ["+tone+", "+score+"]"), 0o600))
+	r := sitDown(t, s, "ana")
+	r.took(r.Move(blind.ToPractice))
+	r.say("tone", "5")
+	if r.say("score", "1"); len(r.turn.Lessons) != 1 || !r.turn.Lessons[0].Right || r.turn.Lessons[0].Why != "It is false." {
+		t.Fatalf("%+v", r.turn.Lessons)
+	}
+}

@@ -62,7 +62,7 @@ func Standing(th *theme.Theme, e blind.Entry) string {
 		return th.Warn.Render("⚑ flagged")
 	case e.Width > 0:
 		return th.Warn.Render("● open")
-	case len(e.Raters) < 2:
+	case e.Lone:
 		return th.Faint.Render("–")
 	}
 	return th.Good.Render("✓ agree")

@@ -54,12 +54,12 @@ func (t *table) show(item blind.Recap) {
 		t.panel.Overview = append(t.panel.Overview, topic.Entry)
 	}
 	topic := item.Topics[t.at]
-	c := blind.Case{Entry: topic.Entry, Card: item.Card, Instructions: t.meeting.Instructions, Criteria: item.Criteria, At: t.at, Opinions: topic.Opinions}
+	c := blind.Case{
+		Entry: topic.Entry, Card: item.Card, Instructions: t.meeting.Instructions, Criteria: item.Criteria, At: t.at,
+		Opinions: topic.Opinions, Decisions: topic.Decisions,
+	}
 	if item.Position == t.meeting.Position {
 		c.Comments = t.meeting.Chat
-	}
-	if topic.Decision != nil {
-		c.Decisions = []blind.Decision{*topic.Decision}
 	}
 	t.panel.Show(c)
 }
