@@ -65,7 +65,7 @@ func Show(t testing.TB, s screen.Screen, width, height int, environ ...string) *
 	go func() { _ = term.wait() }()
 	t.Cleanup(func() {
 		term.Kill()
-		_, _ = keys.Close(), keyboard.Close()
+		_ = keyboard.Close() // keys is left to the collector: a killed program does not wait for its reader
 	})
 	return term
 }
