@@ -1,6 +1,7 @@
 package study
 
 import (
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ func pauseCollector() (filled func()) {
 	percent, began := debug.SetGCPercent(-1), time.Now()
 	return func() {
 		time.AfterFunc(time.Since(began), func() {
+			runtime.GC() // while there is no goal: past one, a key's allocations would wait for the whole scan
 			debug.SetGCPercent(percent)
 			collector.Unlock()
 		})
